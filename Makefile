@@ -1,4 +1,4 @@
-# make selftrain|selftrain-bitext|distil [TARGET=de] [DATA=sample] [STRATEGY=prob] [PROFILE=default] [VARS="--vars.pool 4000"]
+# make selftrain|selftrain-bitext|distil [TARGET=de] [DATA=sample] [STRATEGY=stratified] [PROFILE=default] [VARS="--vars.pool 4000"]
 PYTHON ?= python3
 BIN := .venv/bin
 

@@ -7,7 +7,7 @@ description: >-
 vars:
   lang: "de"
   data: "sample"  # sample, download, or a folder
-  strategy: "prob"  # prob, delta or pos
+  strategy: ""  # stratified, prob, delta or pos
   profile: "default"  # default or paper: a file in configs/profiles
 
   # Your own files. Put commas between several.
@@ -25,6 +25,7 @@ vars:
   pool: ""  # raw sentences to annotate, at most
   select: ""  # sentences to select in the first round; round n takes n times as many
   rounds: ""
+  adapt: ""  # true or false: rewrite the source's trees to be less like its language
   mix: "both"  # retrain on both source and target, or on the target alone
   alpha: 0.4  # the weight of a source word in retraining
   confidence: true  # weight each target word by its head's probability
@@ -67,6 +68,7 @@ vars:
     pool=\"${vars.pool}\"
     select=\"${vars.select}\"
     rounds=\"${vars.rounds}\"
+    adapt=\"${vars.adapt}\"
     mix=\"${vars.mix}\"
     alpha=\"${vars.alpha}\"
     confidence=\"${vars.confidence}\"

@@ -7,26 +7,19 @@ and one that is there is not run again. All share the source's steps and the cac
 choose settings, give `test=none`, so that only the tuning third of dev is scored.
 """
 
-import os
-import platform
-import subprocess
 from pathlib import Path
 from statistics import fmean
 from typing import Annotated
 
-import torch
 import typer
+from records import LANGUAGES, RESULTS, check, record
 
 from spacy_xling.selftrain import evaluate, rounds, training
 from spacy_xling.selftrain.corpora import pool
-from spacy_xling.selftrain.metadata import build_meta
 from spacy_xling.selftrain.run import Run
 from spacy_xling.selftrain.store import summary
 from spacy_xling.selftrain.tables import scored_set
-from spacy_xling.storage import read_json, write_json
 
-RESULTS = Path(__file__).parent / "results"
-LANGUAGES = ("de", "nl", "sv", "es", "fr", "pt", "pl", "sk", "sl", "et", "fi")
 COLUMNS = {
     "UAS": ("gold_upos", "uas"),
     "LAS": ("gold_upos", "las"),
@@ -34,46 +27,20 @@ COLUMNS = {
 }
 
 
-def commit():
-    command = "git", "describe", "--always", "--dirty", "--abbrev=12"
-    found = subprocess.run(command, cwd=RESULTS.parent, capture_output=True, text=True)
-    return found.stdout.strip() or None
-
-
-def hardware(run):
-    return {
-        "processor": torch.cpu.get_capabilities().get("cpu_name", platform.machine()),
-        "cores": os.cpu_count(),
-        "threads": torch.get_num_threads(),
-        "precision": run.encoder.precision,
-        "gpu": run.settings.gpu >= 0,
-    }
-
-
-def recipe(run):
-    """All that shapes the parser, with no path of this machine."""
-    meta = build_meta(run, {}, {})
-    return {
-        "settings": meta["xling"]["settings"],
-        "profile": run.profile,
-        "sources": [source["name"] for source in meta["sources"]],
-    }
-
-
 def measure(run):
     last, tagger = run.settings.rounds, training.tagger(run)
-    before, after = (
-        summary(evaluate.scores(run, [tagger, rounds.parser_after(run, number)]))
-        for number in (0, last)
-    )
+    parsers = {
+        "before": training.source_parser(run),
+        "adapted": training.first_teacher(run),
+        "after": rounds.parser_after(run, last),
+    }
     return {
-        "commit": commit(),
-        "hardware": hardware(run),
-        "recipe": recipe(run),
         "pool": summary(pool(run)),
         "selected": [summary(rounds.selected(run, n + 1)) for n in range(last)],
-        "before": before,
-        "after": after,
+        **{
+            name: summary(evaluate.scores(run, [tagger, parser]))
+            for name, parser in parsers.items()
+        },
     }
 
 
@@ -104,13 +71,9 @@ def main(
     runs = {code: Run([*variables, f"lang={code}"]) for code in lang}
     paths = {code: results / name / f"{code}.json" for code in runs}
     for code, path in paths.items():
-        if path.exists() and read_json(path)["recipe"] != recipe(runs[code]):
-            raise SystemExit(f"{path} has other settings. Delete it, or change NAME.")
-    for code, path in paths.items():
-        run = runs.pop(code)  # and with it, afterwards, its encoder
-        if not path.exists():
-            write_json(path, measure(run))
-    print(table({code: read_json(path) for code, path in paths.items()}))
+        check(path, runs[code])
+    # A run is dropped when it is done, and with it its encoder.
+    print(table({c: record(path, runs.pop(c), measure) for c, path in paths.items()}))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
 # Sized for two cores. A training runs for `epochs`, within `min_steps` and `max_steps`.
 vars:
   encoder: FacebookAI/xlm-roberta-base
+  strategy: stratified
+  adapt: true
   pool: 10000
   rounds: 2
 bitext_vars:  # with translations, whose trees stay good further down the pool
@@ -23,11 +25,22 @@ parser:
   epochs: 6
   min_steps: 240
 
-retrain:
-  continue: true  # from the source parser's weights
-  epochs: 3
+adapt:  # the source parser goes on with rewritten trees, which retraining has too
+  epochs: 2
   min_steps: 60
-  source_share: 0.5
+  augmenter:
+    "@augmenters": spacy_xling.NeutralTrees.v1
+    conventions: true
+    omit: 1.0
+    shuffle: 0.5
+  config:
+    training.optimizer.learn_rate.initial_rate: 0.0015
+
+retrain:
+  continue: true  # from the weights of the first round's teacher
+  epochs: 2
+  min_steps: 60
+  source_share: 0.2
   trees_ratio: 0.5  # the user's trees are repeated up to this share of the selection
   config:
     training.optimizer.learn_rate.initial_rate: 0.001

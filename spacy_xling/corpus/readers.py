@@ -15,6 +15,7 @@ from spacy.util import registry
 
 from ..errors import XlingError
 from ..extensions import GIVEN_WORDS, LANGUAGE, WEIGHT, mark_as_words
+from .augment import Augmenter
 from .cache import FeatureCache
 from .docs import one_sentence, read_docs, set_columns, words_of
 
@@ -63,6 +64,7 @@ def cached_corpus(
     weight: float = 1.0,
     share: float = 1.0,
     limit: int = 0,
+    augmenter: Augmenter | None = None,
 ) -> Reader:
     """Examples of one sentence each from DocBins, with gold words and cached features.
 
@@ -84,7 +86,9 @@ def cached_corpus(
     def read(nlp: Language) -> Iterator[Example]:
         if path:
             key = path, keep_pos, weight, share, limit
-            yield from starmap(Example, _once(nlp, key, lambda: load(nlp, Path(path))))
+            pairs = _once(nlp, key, lambda: load(nlp, Path(path)))
+            for example in starmap(Example, pairs):
+                yield from augmenter(nlp, example) if augmenter else [example]
 
     return read
 

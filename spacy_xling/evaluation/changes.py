@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import repeat
-from statistics import fmean
+from statistics import NormalDist, fmean, stdev
 from typing import NamedTuple
 
 import numpy as np
@@ -147,3 +147,14 @@ def gain_interval(sentences: Iterable[list[Word]]) -> tuple[float, float]:
     draws = (random.choice(counts, len(counts)).sum(0) for _ in range(RESAMPLES))
     low, high = np.percentile([100 * gain / n for gain, n in draws], [2.5, 97.5])
     return float(low), float(high)
+
+
+def gain_p_value(sentences: Iterable[list[Word]]) -> float:
+    """A two-sided paired t-test on each sentence's number of right heads.
+
+    It takes the normal distribution for Student's, so it needs hundreds of sentences.
+    """
+    gains = [sum(word.gain for word in scored(words)) for words in sentences]
+    if not (error := stdev(gains) / len(gains) ** 0.5):
+        return 0.0 if any(gains) else 1.0
+    return 2 * NormalDist().cdf(-abs(fmean(gains)) / error)

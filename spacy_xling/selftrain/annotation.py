@@ -83,7 +83,7 @@ def annotated_pool(
     run: Run, pool: Path, steps: list[Path], joint: bool = False
 ) -> Path:
     """The pool's DocBins, as the steps' components annotate them, beside `Scores`."""
-    source = training.source_parser(run) if joint else None
+    source = training.first_teacher(run) if joint else None
 
     def build(folder: Path) -> None:
         shards = sorted(pool.glob("[!.]*.spacy"))

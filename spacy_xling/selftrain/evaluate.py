@@ -58,14 +58,19 @@ def source_scores(run: Run) -> Path:
         raise XlingError(f"data={run.settings.data} has no test file for the source.")
 
     def build(folder: Path) -> dict[str, Any]:
-        nlp = training.joined([parser])
-        nlp.add_pipe("xling_words", first=True)
-        nlp.add_pipe("xling_tokens")
         gold = [s for path in paths for s in read_gold(path)]
-        return score(gold, parse(run, nlp, gold, "gold_upos"))
+        return score(gold, parse_tagged(run, parser, gold))
 
     inputs = {"parser": parser.name, "gold": run.identify(paths)}
     return run.store.step(f"{run.source_lang}/scores", inputs, build)
+
+
+def parse_tagged(run: Run, parser: Path, gold: list[Sentence]) -> list[Sentence]:
+    """With a parser's step alone, from gold words and UPOS."""
+    nlp = training.joined([parser])
+    nlp.add_pipe("xling_words", first=True)
+    nlp.add_pipe("xling_tokens")
+    return list(parse(run, nlp, gold, "gold_upos"))
 
 
 def parse(

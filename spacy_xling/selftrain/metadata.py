@@ -20,7 +20,7 @@ SAMPLE_NOTICE = (
 # The variables that shape the model. The others are paths on the trainer's machine.
 _SETTINGS = {
     *("lang", "strategy", "profile", "segmenter", "pool", "select", "rounds", "mix"),
-    *("alpha", "confidence", "steps", "batch_size", "seed", "bitext"),
+    *("alpha", "confidence", "steps", "batch_size", "seed", "bitext", "adapt"),
 }
 
 

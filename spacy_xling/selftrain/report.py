@@ -20,6 +20,7 @@ from .treebanks import read_target
 
 REPORTS = Path("reports")
 EXAMPLES = 5
+SHOWN = {"profile", "strategy", "rounds", "adapt", "bitext"}
 
 
 def write_report(run: Run) -> Path:
@@ -38,8 +39,7 @@ def write_report(run: Run) -> Path:
     page = render(
         sentences,
         name=f"xx_{meta['name']}",
-        settings={"source": run.source_lang}
-        | run.settings.model_dump(include={"profile", "strategy", "rounds", "bitext"}),
+        settings={"source": run.source_lang} | run.settings.model_dump(include=SHOWN),
         notice=SAMPLE_NOTICE.replace("`", "") if run.inputs.is_sample else "",
         data=data,
         title=tables.title(run, name) if name else "",

@@ -30,7 +30,8 @@ def components(run: Run, round: int) -> list[Path]:
 def annotated(run: Run, round: int) -> Path:
     joint = run.settings.bitext
     raw = translated_pool(run, pool(run)) if joint else pool(run)
-    steps = [training.tagger(run), parser_after(run, round - 1)]
+    teacher = retrained(run, round - 1) if round > 1 else training.first_teacher(run)
+    steps = [training.tagger(run), teacher]
     return annotated_pool(run, raw, steps, joint)
 
 
@@ -45,12 +46,15 @@ def select_from(run: Run, source: Path, count: int) -> Path:
     """DocBins of the annotated pool's best sentences."""
     shards, strategy = sorted(source.glob("[!.]*.spacy")), run.settings.strategy
 
-    def scores() -> Iterator[float | None]:
+    def scores(name: str) -> Iterator[float | None]:
+        if name == "stratified":
+            yield from selection.stratified(scores("prob"), map(len, read_docs(source)))
+            return
         for shard in shards:
-            yield from read_json(shard.with_suffix(".json"))["scores"][strategy]
+            yield from read_json(shard.with_suffix(".json"))["scores"][name]
 
     def build(folder: Path) -> dict[str, Any]:
-        chosen = selection.best(scores(), count)
+        chosen = selection.best(scores(strategy), count)
         if not chosen:
             raise XlingError(
                 f"strategy={strategy} excludes every sentence of the pool."
@@ -92,8 +96,8 @@ def retrained(run: Run, round: int) -> Path:
         overrides["corpora.train.parts.trees.share"] = repeats
         parts.append((trees, repeats))
     if recipe["continue"]:
-        start = training.source_parser(run) / training.MODEL
-        overrides["components.biaffine_parser"] = {"source": str(start)}
+        overrides |= training.starting_from(training.first_teacher(run))
+    overrides |= training.adaptation(run)
     config = run.profile["parser"].get("config", {}) | recipe.get("config", {})
     recipe = recipe | {"config": config}
     return training.train_step(

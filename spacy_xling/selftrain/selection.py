@@ -1,6 +1,7 @@
-"""The selection strategies: Zhang and Zhang's equations 8 to 10, as logarithms."""
+"""The selection strategies. Zhang and Zhang's equations 8 to 10 are logarithms here."""
 
 import heapq
+from collections import defaultdict
 from collections.abc import Iterable
 
 import numpy as np
@@ -33,6 +34,22 @@ def pos(as_target: Probs, as_source: Probs) -> float | None:
     """Equation 10, from (words, tags) probabilities under the two language IDs."""
     chosen = np.arange(len(as_target)), as_target.argmax(axis=1)
     return _log_product(1 - np.abs(as_target[chosen] - as_source[chosen]))
+
+
+def stratified(
+    scores: Iterable[float | None], lengths: Iterable[int]
+) -> list[float | None]:
+    """Each score's percentile among sentences of its length, so none is favoured."""
+    ranks: list[float | None] = []
+    by_length = defaultdict(list)
+    for i, (score, length) in enumerate(zip(scores, lengths, strict=True)):
+        ranks.append(None)
+        if score is not None:
+            by_length[length].append((score, i))
+    for group in by_length.values():
+        for rank, (_, i) in enumerate(sorted(group)):
+            ranks[i] = (rank + 0.5) / len(group)
+    return ranks
 
 
 def best(scores: Iterable[float | None], count: int) -> set[int]:

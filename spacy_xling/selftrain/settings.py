@@ -23,7 +23,7 @@ class Settings(BaseModel):
 
     lang: str = Field("de", pattern=rf"^{LANGUAGE_CODE}$")
     data: str = "sample"
-    strategy: Literal["prob", "delta", "pos"] = "prob"
+    strategy: Literal["stratified", "prob", "delta", "pos"] = "prob"
     profile: str = "default"
 
     raw: str = ""
@@ -40,6 +40,7 @@ class Settings(BaseModel):
     pool: int = Field(gt=0)
     select: Annotated[int, Field(gt=0)] | None = None
     rounds: int = Field(ge=0)
+    adapt: bool = False
     mix: Literal["both", "target"] = "both"
     alpha: float = Field(0.4, ge=0, allow_inf_nan=False)
     confidence: bool = True
@@ -79,6 +80,10 @@ def read_settings(assignments: Iterable[str]) -> tuple[Settings, dict[str, Any]]
         if settings.bitext:
             defaults = profile["vars"] | profile.get("bitext_vars", {})
             settings = Settings(**defaults | given)
+        if settings.adapt and "adapt" not in profile:
+            raise XlingError(
+                f"adapt=true needs a block `adapt` in the profile {settings.profile!r}."
+            )
         return settings, profile
     except ValidationError as error:
         first = error.errors()[0]

@@ -140,6 +140,34 @@ def source_parser(run: Run) -> Path:
     )
 
 
+def first_teacher(run: Run) -> Path:
+    """The source parser, which with `adapt` goes on to learn from rewritten trees."""
+    source = source_parser(run)
+    if not run.settings.adapt:
+        return source
+    recipe, parts = run.profile["adapt"], [(summary(source_corpus(run)), 1.0)]
+    config = run.profile["parser"].get("config", {}) | recipe.get("config", {})
+    return train_step(
+        run,
+        f"{run.source_lang}/adapted",
+        "parser",
+        recipe | {"config": config},
+        source_paths(run) | starting_from(source) | adaptation(run),
+        parts,
+    )
+
+
+def starting_from(parser: Path) -> dict[str, Any]:
+    return {"components.biaffine_parser": {"source": str(parser / MODEL)}}
+
+
+def adaptation(run: Run) -> dict[str, Any]:
+    """The override that rewrites the source's trees, if `adapt` is set."""
+    if not run.settings.adapt:
+        return {}
+    return {"corpora.train.parts.source.augmenter": run.profile["adapt"]["augmenter"]}
+
+
 def joined(steps: list[Path], nlp: Language | None = None) -> Language:
     """Add the steps' components to a pipeline, or to a blank one."""
     nlp = nlp or spacy.blank("xx")
