@@ -14,11 +14,13 @@ from typing import Annotated
 import typer
 from records import LANGUAGES, RESULTS, check, record
 
+from spacy_xling.evaluation.scores import score
 from spacy_xling.selftrain import evaluate, rounds, training
 from spacy_xling.selftrain.corpora import pool
 from spacy_xling.selftrain.run import Run
 from spacy_xling.selftrain.store import summary
 from spacy_xling.selftrain.tables import scored_set
+from spacy_xling.selftrain.treebanks import read_target
 
 COLUMNS = {
     "UAS": ("gold_upos", "uas"),
@@ -29,19 +31,24 @@ COLUMNS = {
 
 def measure(run):
     last, tagger = run.settings.rounds, training.tagger(run)
-    parsers = {
-        "before": training.source_parser(run),
-        "adapted": training.first_teacher(run),
-        "after": rounds.parser_after(run, last),
-    }
+    before, after = (
+        summary(evaluate.scores(run, [tagger, rounds.parser_after(run, number)]))
+        for number in (0, last)
+    )
     return {
         "pool": summary(pool(run)),
         "selected": [summary(rounds.selected(run, n + 1)) for n in range(last)],
-        **{
-            name: summary(evaluate.scores(run, [tagger, parser]))
-            for name, parser in parsers.items()
-        },
+        "before": before,
+        "teacher": first_teacher(run, scored_set(before)),
+        "after": after,
     }
+
+
+def first_teacher(run, name):
+    """Its scores show how much is gained before any target text is read."""
+    gold = getattr(read_target(run.inputs), name)
+    parses = evaluate.parse_tagged(run, training.first_teacher(run), gold)
+    return {name: {"gold_upos": score(gold, parses)}}
 
 
 def table(results):

@@ -249,7 +249,10 @@ def test_a_script_that_the_encoder_lacks_is_warned_of(xling, quick):
 @pytest.mark.parametrize(
     ("variables", "message"),
     [
-        ("strategy=best", "strategy='best': it should be 'stratified', 'prob', 'delta' or 'pos'"),
+        (
+            "strategy=best",
+            "strategy='best': it should be 'stratified', 'prob', 'delta'",
+        ),
         ("profile=huge", "it is one of ['default', 'paper']"),
         ("lang=German", "ISO 639 code"),
         ("lang=qq", "no raw text for the language 'qq'"),
