@@ -8,9 +8,9 @@ choose settings, give `test=none`, so that only the tuning third of dev is score
 """
 
 from pathlib import Path
-from statistics import fmean
 from typing import Annotated
 
+import tables
 import typer
 from records import LANGUAGES, RESULTS, check, record
 
@@ -21,12 +21,6 @@ from spacy_xling.selftrain.run import Run
 from spacy_xling.selftrain.store import summary
 from spacy_xling.selftrain.tables import scored_set
 from spacy_xling.selftrain.treebanks import read_target
-
-COLUMNS = {
-    "UAS": ("gold_upos", "uas"),
-    "LAS": ("gold_upos", "las"),
-    "UAS, own UPOS": ("gold_words", "uas"),
-}
 
 
 def measure(run):
@@ -51,24 +45,6 @@ def first_teacher(run, name):
     return {name: {"gold_upos": score(gold, parses)}}
 
 
-def table(results):
-    """In Markdown, from each language's result. Punctuation is left out."""
-    rows = {
-        lang: [
-            result[when][scored_set(result[when])][given]["without_punct"][score]
-            for given, score in COLUMNS.values()
-            for when in ("before", "after")
-        ]
-        for lang, result in results.items()
-    }
-    rows[f"Mean of {len(rows)}"] = list(map(fmean, zip(*rows.values())))
-    lines = [["", *COLUMNS], ["---"] * (1 + len(COLUMNS))]
-    for name, row in rows.items():
-        pairs = zip(row[::2], row[1::2])
-        lines.append([name, *(f"{old:.2f} → {new:.2f}" for old, new in pairs)])
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
-
-
 def main(
     name: str,
     variables: list[str],
@@ -80,7 +56,8 @@ def main(
     for code, path in paths.items():
         check(path, runs[code])
     # A run is dropped when it is done, and with it its encoder.
-    print(table({c: record(path, runs.pop(c), measure) for c, path in paths.items()}))
+    found = {code: record(paths[code], runs.pop(code), measure) for code in paths}
+    print(tables.languages(found))
 
 
 if __name__ == "__main__":

@@ -12,6 +12,8 @@ from spacy_xling.storage import read_json, write_json
 
 RESULTS = Path(__file__).parent / "results"
 LANGUAGES = ("de", "nl", "sv", "es", "fr", "pt", "pl", "sk", "sl", "et", "fi")
+ANALYSED = ("de", "es", "pl", "et")  # one of each family
+STRATEGIES = ("prob", "delta", "pos")  # the paper's
 
 
 def commit():
@@ -56,3 +58,9 @@ def record(path, run, measure):
         facts = {"commit": COMMIT, "hardware": hardware(run), "recipe": recipe(run)}
         write_json(path, facts | measure(run))
     return read_json(path)
+
+
+def load(name):
+    """The results that there are in a folder, by language."""
+    paths = {lang: RESULTS / name / f"{lang}.json" for lang in LANGUAGES}
+    return {lang: read_json(path) for lang, path in paths.items() if path.exists()}

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from records import LANGUAGES, RESULTS, record
+from records import ANALYSED, LANGUAGES, RESULTS, STRATEGIES, record
 
 from spacy_xling.corpus.docs import read_docs
 from spacy_xling.evaluation import changes
@@ -24,8 +24,6 @@ from spacy_xling.selftrain.settings import read_settings
 from spacy_xling.selftrain.store import summary
 from spacy_xling.selftrain.treebanks import read_target
 
-STRATEGIES = ("prob", "delta", "pos")
-ANALYSED = ("de", "es", "pl", "et")
 FIXED = ("adapt=false", "rounds=1", "pool=10000", "select=2500", "strategy=pos")
 SHORT_PAPER = "profile=paper steps=200 batch_size=50 pool=2000 select=500"
 

@@ -17,7 +17,7 @@ class SourceRun(Run):
         vars(self).update(vars(run))
         self.lang = lang = run.inputs.source_langs[0]
         self.settings = run.settings.model_copy(
-            update={"lang": lang, "segmenter": "auto", "bitext": False}
+            update={"lang": lang, "segmenter": "auto", "adapt": False, "bitext": False}
         )
         own = [path for path, code in run.inputs.source.items() if code == lang]
         self.inputs = dataclasses.replace(

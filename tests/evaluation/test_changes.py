@@ -56,3 +56,12 @@ def test_the_interval_of_the_gain():
     assert changes.gain_interval(sentences * 200) == pytest.approx(
         (15.0, 18.3), abs=0.2
     )
+
+
+def test_the_p_value_of_the_gain():
+    """Gains of +1 60 times and -1 40 times: t = 0.2 / (0.985 / √100) = 2.03."""
+    better, worse = compared(BEFORE, AFTER, GOLD), compared(AFTER, BEFORE, GOLD)
+    p = changes.gain_p_value(better * 60 + worse * 40)
+    assert p == pytest.approx(0.042, abs=0.001)
+    assert changes.gain_p_value(better * 40 + worse * 60) == p
+    assert changes.gain_p_value(compared(AFTER, AFTER, GOLD) * 5) == 1

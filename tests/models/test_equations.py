@@ -105,6 +105,13 @@ def test_equation_10_compares_the_targets_tags():
     assert selection.pos(as_target, as_source) == pytest.approx(log(0.5 * 0.8))
 
 
+def test_stratified_selection_takes_the_best_of_each_length():
+    scores, lengths = [-1, -2, -9, None, -8, -7, -6], [5, 5, 30, 30, 30, 30, 30]
+    ranks = selection.stratified(scores, lengths)
+    assert ranks == [3 / 4, 1 / 4, 1 / 8, None, 3 / 8, 5 / 8, 7 / 8]
+    assert selection.best(ranks, 3) == {0, 5, 6}
+
+
 def test_selection_skips_the_excluded_and_breaks_ties_by_order():
     assert selection.best([-3.0, None, -1.0, -3.0], 2) == {0, 2}
     assert selection.best([None, -1.0], 2) == {1}

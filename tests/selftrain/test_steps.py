@@ -3,6 +3,7 @@
 import errno
 import gzip
 import shutil
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -97,6 +98,40 @@ def test_each_strategy_selects_its_best_from_one_annotation(quick):
         assert [doc.text for doc in read_docs(rounds.selected(run, 1))] == best
     assert len(list(Path("training/de").glob("annotated-*"))) == 1
     assert summary(rounds.selected(run, 2))["sentences"] == 10
+
+
+def test_stratified_selection_keeps_the_pools_lengths(quick):
+    run = Run([*quick, "steps=25", "select=40"])
+    pool, chosen = (
+        Counter(map(len, read_docs(step)))
+        for step in (corpora.pool(run), rounds.selected(run, 1))
+    )
+    assert len(pool) > 1 and all(abs(chosen[n] - pool[n] / 2) <= 1 for n in pool)
+
+
+def test_adapt_changes_the_teacher_and_not_the_source_parser(quick):
+    run, plain = Run(quick), Run([*quick, "adapt=false"])
+    source, teacher = training.source_parser(run), training.first_teacher(run)
+    assert source == training.first_teacher(plain) == rounds.parser_after(run, 0)
+    assert weights(teacher) != weights(source)
+
+    def start_and_source(step):
+        config = config_of(step)
+        start = Path(config["components"]["biaffine_parser"]["source"]).parent
+        return start, "augmenter" in config["corpora"]["train"]["parts"]["source"]
+
+    assert start_and_source(teacher) == (source, True)
+    assert start_and_source(rounds.retrained(run, 1)) == (teacher, True)
+    assert start_and_source(rounds.retrained(plain, 1)) == (source, False)
+
+
+def test_a_profile_that_names_no_strategy_has_prob_and_no_rewrites(quick):
+    profile = srsly.read_yaml("configs/profiles/default.yml")
+    del profile["adapt"], profile["vars"]["adapt"], profile["vars"]["strategy"]
+    srsly.write_yaml("configs/profiles/own.yml", profile)
+    run = Run([*quick, "profile=own"])
+    assert (run.settings.strategy, run.settings.adapt) == ("prob", False)
+    assert weights(rounds.retrained(run, 1))
 
 
 def test_settings_reach_the_retraining(quick, tmp_path):
@@ -251,9 +286,10 @@ def test_a_script_that_the_encoder_lacks_is_warned_of(xling, quick):
     [
         (
             "strategy=best",
-            "strategy='best': it should be 'stratified', 'prob', 'delta'",
+            "strategy='best': it should be 'stratified', 'prob'",
         ),
         ("profile=huge", "it is one of ['default', 'paper']"),
+        ("profile=paper adapt=true", "needs a block `adapt` in the profile 'paper'"),
         ("lang=German", "ISO 639 code"),
         ("lang=qq", "no raw text for the language 'qq'"),
         ("lang=en", "both target and source"),

@@ -1,0 +1,38 @@
+from pathlib import Path
+
+import languages
+import pytest
+import study
+
+from spacy_xling.storage import read_json
+
+pytestmark = pytest.mark.usefixtures("project")
+
+
+def test_it_records_resumes_and_never_mixes_settings(quick, data, capsys):
+    def run(*variables):
+        capsys.readouterr()
+        languages.main("toy", [*quick, *variables], ["de"], Path("results"))
+        return capsys.readouterr().out
+
+    first, path = run(), Path("results/toy/de.json")
+    result = read_json(path)
+    assert result["selected"][0]["sentences"] == 20
+    assert result["recipe"]["settings"]["seed"] == 0
+    assert str(data.parent) not in path.read_text()
+    Path("training").rename("elsewhere")
+    assert first.endswith(run()) and not Path("training").exists()
+    with pytest.raises(SystemExit, match="other settings"):
+        run("seed=1")
+
+
+def test_the_study_compares_strategies_on_one_annotation(quick):
+    variables = [*quick, "steps=25", "select=5"]
+    study.main(variables, ["both"], ["de"], Path("results"))
+    prob, pos = (read_json(Path(f"results/study/{s}/de.json")) for s in ("prob", "pos"))
+    assert pos["recipe"]["settings"]["strategy"] == "pos"
+    assert prob["before"] == pos["before"] != pos["after"]
+    assert prob["overlap"]["prob"] == 100 > prob["overlap"]["pos"]
+    assert prob["overlap"]["pos"] == pos["overlap"]["prob"]
+    assert len(list(Path("training/de").glob("annotated-*"))) == 1
+    assert not list(Path("training/en").glob("adapted-*"))
