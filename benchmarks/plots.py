@@ -1,6 +1,6 @@
-"""Draws the four plots of docs/study.md from the result files.
+"""Draws the paper's figures 3 to 6 from the results of study.py, into docs/.
 
-python benchmarks/plots.py
+Usage: python benchmarks/plots.py
 """
 
 from statistics import fmean
@@ -85,8 +85,12 @@ def lengths(figure):
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right center")
 
 
-if __name__ == "__main__":
+def main(folder):
     for draw in (sizes, weights, upos, lengths):
         figure = plt.figure(figsize=(8, 3.2), layout="constrained")
         draw(figure)
-        figure.savefig(DOCS / f"study-{draw.__name__}.png", dpi=100)
+        figure.savefig(folder / f"study-{draw.__name__}.png", dpi=100)
+
+
+if __name__ == "__main__":
+    main(DOCS)

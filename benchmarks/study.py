@@ -1,4 +1,4 @@
-"""Repeats the experiments of Zhang and Zhang's section 5, for docs/study.md.
+"""Repeats the experiments of Zhang and Zhang's section 5.
 
     python benchmarks/study.py data=FOLDER [name=value ...]    # in a project
 

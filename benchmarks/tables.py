@@ -64,17 +64,35 @@ def languages(results):
     )
 
 
+def running_text():
+    """By UD's official scorer, with punctuation."""
+    names = "words", "sentences", "upos", "uas", "las"
+    rows = {
+        lang: [result["after"]["test"]["text"]["with_punct"][name] for name in names]
+        for lang, result in load("default").items()
+    }
+    return markdown(
+        ["", "Words", "Sentences", "UPOS", "UAS", "LAS"],
+        [[name, *row] for name, row in _with_mean(rows).items()],
+    )
+
+
 def translations():
-    runs = load("pairs-alone"), load("pairs")
+    """The run on pairs, and how far it is above the default one on raw text."""
+    raw = load("default")
     scores = [("gold_upos", "uas"), ("gold_upos", "las"), ("gold_words", "uas")]
     rows = {
-        lang: [_score(run[lang], "after", *score) for score in scores for run in runs]
-        for lang in runs[1]
+        lang: [
+            _score(result, "after", *score)
+            for score in scores
+            for result in (raw[lang], pairs)
+        ]
+        for lang, pairs in load("pairs").items()
     }
     return markdown(
         ["", "UAS", "LAS", "UAS, own UPOS"],
         [
-            [name, *(f"{a:.2f} → {b:.2f}" for a, b in zip(row[::2], row[1::2]))]
+            [name, *(f"{b:.2f} ({b - a:+.2f})" for a, b in zip(row[::2], row[1::2]))]
             for name, row in _with_mean(rows).items()
         ],
     )
@@ -146,6 +164,7 @@ def german():
 
 TABLES = {
     "languages": lambda: languages(load("default")),
+    "running-text": running_text,
     "translations": translations,
     "study-uas": partial(study, "uas"),
     "study-las": partial(study, "las"),
