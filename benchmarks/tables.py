@@ -108,7 +108,10 @@ def study(score):
     rows, papers = [], papers_table()
     for name, paper in papers.items():
         is_variant = name != "English only"
-        results = load(f"study/{name if is_variant else 'pos'}").values()
+        found = load(f"study/{name if is_variant else 'pos'}")
+        if missing := [lang for lang in LANGUAGES if lang not in found]:
+            raise SystemExit(f"The study lacks {name} for {', '.join(missing)}.")
+        results = found.values()
         ours = [r["after" if is_variant else "before"][score] for r in results]
         cells = [f"{value:.2f}" for value in ours]
         for i, r in enumerate(results if is_variant else ()):

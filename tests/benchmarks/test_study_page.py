@@ -36,6 +36,12 @@ def test_table_1_marks_significance_and_losses_beside_the_paper():
     assert "‡" not in tables.study("las")
 
 
+def test_a_missing_result_does_not_shift_the_columns(tmp_path):
+    (tmp_path / "study/delta/nl.json").unlink()
+    with pytest.raises(SystemExit, match="lacks delta for nl"):
+        tables.study("uas")
+
+
 def test_the_papers_rows_have_the_papers_means():
     for *scores, mean in tables.papers_table().values():
         assert not any(scores) or sum(scores) / 11 == pytest.approx(mean, abs=0.006)
