@@ -6,6 +6,7 @@ Usage: python benchmarks/plots.py
 from statistics import fmean
 
 import matplotlib.pyplot as plt
+import numpy as np
 from records import ANALYSED, load
 from tables import DOCS
 
@@ -65,24 +66,25 @@ def upos(figure):
 
 
 def lengths(figure):
-    panels = figure.subplots(1, len(ANALYSED), sharex=True, sharey=True)
-    for axes, lang in zip(panels, ANALYSED):
+    figure.set_figheight(5)
+    top, bottom = figure.subplots(2, len(ANALYSED), sharex=True, sharey="row")
+    for scores, gains, lang in zip(top, bottom, ANALYSED):
         for name in COMPARED:
             groups = load(f"study/{name}")[lang]["by_length"]
-            places, before, after = zip(
-                *(
-                    (LENGTHS.index(length), *scores)
-                    for length, (words, *scores) in groups.items()
-                    if words >= MIN_WORDS
-                )
-            )
-            axes.plot(places, after, marker="o", markersize=3, label=name)
-        axes.plot(places, before, "k--", linewidth=1, label="English only")
-        axes.set_title(lang)
-        axes.set_xticks(range(len(LENGTHS)), LENGTHS, rotation=60, ha="right")
-    panels[0].set_ylabel("UAS")
+            rows = [(LENGTHS.index(length), *row) for length, row in groups.items()]
+            places, _, before, after = np.array(
+                [r for r in rows if r[1] >= MIN_WORDS]
+            ).T
+            scores.plot(places, after, marker="o", markersize=3, label=name)
+            gains.plot(places, after - before, marker="o", markersize=3)
+        scores.plot(places, before, "k--", linewidth=1, label="English only")
+        scores.set_title(lang)
+        gains.axhline(0, color="grey", linewidth=0.5)
+        gains.set_xticks(range(len(LENGTHS)), LENGTHS, rotation=60, ha="right")
+    top[0].set_ylabel("UAS")
+    bottom[0].set_ylabel("Gain in UAS")
     figure.supxlabel("Words in the sentence", fontsize="medium")
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right center")
+    figure.legend(*top[0].get_legend_handles_labels(), loc="outside right center")
 
 
 def main(folder):
