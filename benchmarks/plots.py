@@ -71,10 +71,12 @@ def lengths(figure):
     for scores, gains, lang in zip(top, bottom, ANALYSED):
         for name in COMPARED:
             groups = load(f"study/{name}")[lang]["by_length"]
-            rows = [(LENGTHS.index(length), *row) for length, row in groups.items()]
-            places, _, before, after = np.array(
-                [r for r in rows if r[1] >= MIN_WORDS]
-            ).T
+            rows = [
+                (LENGTHS.index(length), before, after)
+                for length, (words, before, after) in groups.items()
+                if words >= MIN_WORDS
+            ]
+            places, before, after = np.array(rows).T
             scores.plot(places, after, marker="o", markersize=3, label=name)
             gains.plot(places, after - before, marker="o", markersize=3)
         scores.plot(places, before, "k--", linewidth=1, label="English only")
