@@ -1,0 +1,46 @@
+# Sized for two cores. A training runs for `epochs`, within `min_steps` and `max_steps`.
+vars:
+  encoder: FacebookAI/xlm-roberta-base
+  strategy: stratified
+  adapt: true
+  pool: 10000
+  rounds: 2
+bitext_vars:  # with translations, whose trees stay good further down the pool
+  rounds: 3
+layers: [5, 6, 7, 8, 9, 10]
+depth: 12  # the layers are for an encoder this deep
+select_share: 0.25  # of the pool, where `select` is empty
+
+tagger:
+  epochs: 1.5
+  min_steps: 120
+  target_ratio: 0.5  # the POS corpus is repeated up to this share of the source's words
+
+morphology:
+  epochs: 10
+  min_steps: 100
+  max_steps: 1000
+
+parser:
+  epochs: 6
+  min_steps: 240
+
+adapt:  # the source parser goes on with rewritten trees, which retraining has too
+  epochs: 2
+  min_steps: 60
+  augmenter:
+    "@augmenters": spacy_xling.NeutralTrees.v1
+    conventions: true
+    omit: 1.0
+    shuffle: 0.5
+  config:
+    training.optimizer.learn_rate.initial_rate: 0.0015
+
+retrain:
+  continue: true  # from the weights of the first round's teacher
+  epochs: 2
+  min_steps: 60
+  source_share: 0.2
+  trees_ratio: 0.5  # the user's trees are repeated up to this share of the selection
+  config:
+    training.optimizer.learn_rate.initial_rate: 0.001
