@@ -9,7 +9,7 @@ OVERRIDES = $(if $(TARGET),--vars.lang "$$TARGET") $(if $(DATA),--vars.data "$$D
 	$(if $(STRATEGY),--vars.strategy "$$STRATEGY") \
 	$(if $(PROFILE),--vars.profile "$$PROFILE") $(VARS)
 
-.PHONY: selftrain selftrain-bitext distil test lint
+.PHONY: selftrain selftrain-bitext distil test lint variables
 
 selftrain selftrain-bitext distil: .venv/installed
 	$(BIN)/spacy project run $@ . $(OVERRIDES)
@@ -24,6 +24,10 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# After a change to the variables in spacy_xling/workflow/settings.py.
+variables: .venv/installed
+	$(BIN)/python scripts/variables.py
 
 .venv/installed: setup.cfg constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv

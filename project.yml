@@ -5,48 +5,99 @@ description: >-
 
 # An empty value means the profile's, or the data folder's.
 vars:
+  # The ISO 639 code of the target, the language that you want a parser for.
   lang: "de"
-  data: "sample"  # sample, download, or a folder
-  strategy: ""  # stratified, prob, delta or pos
-  profile: "default"  # default or paper: a file in configs/profiles
+  # Where the files come from: `sample`, `download` or a folder.
+  data: "sample"
+  # How sentences are selected: `stratified`, `prob`, `delta` or `pos`. The last needs a
+  # POS corpus.
+  strategy: ""
+  # The recipe: `default`, `paper` or your own file in `configs/profiles/`.
+  profile: "default"
 
-  # Your own files. Put commas between several.
-  raw: ""  # one sentence a line; of a .tsv, the second column
-  pos_corpus: ""  # CoNLL-U with UPOS, and perhaps lemmas and features; or none
-  target_trees: ""  # CoNLL-U with corrected trees, to train on
-  test: ""  # CoNLL-U with trees, to score on; or none
-  source: ""  # treebanks to transfer from
+  # --- Your own files. Put commas between several.
+  # Text with one sentence a line. Of a `.tsv` file, the second column is read.
+  raw: ""
+  # CoNLL-U with UPOS tags, and perhaps lemmas and features. Its heads may be `_`. With
+  # `none`, the tagger learns from the source alone.
+  pos_corpus: ""
+  # CoNLL-U with corrected trees, which join retraining and the POS corpus. A word whose
+  # head is `_` gives no loss. Sentences of the test file are left out.
+  target_trees: ""
+  # CoNLL-U with trees to score on, or `none`.
+  test: ""
+  # The treebanks to transfer from. A file named as in UD has the language of its name.
+  # Any other has the code at its place in `source_lang`, or the last code.
+  source: ""
+  # One code or several. The strategy `pos` compares with the first.
   source_lang: "en"
-  encoding: "utf-8"  # of the raw text; CoNLL-U is always UTF-8
-  license: ""  # of the files that state none, for the model's metadata
-  segmenter: "auto"  # auto, rules, jieba or char
+  # The encoding of the raw text. CoNLL-U is always UTF-8.
+  encoding: "utf-8"
+  # The licence of the files that state none, for the model's metadata.
+  license: ""
+  # What tokenisation starts from: `auto`, `rules`, `jieba` or `char`.
+  segmenter: "auto"
 
-  encoder: ""  # a Hugging Face name, or a folder
-  pool: ""  # raw sentences to annotate, at most
-  select: ""  # sentences to select in the first round; round n takes n times as many
+  # --- Training
+  # A Hugging Face name or a folder. An encoder of another depth than the profile's gets
+  # the default layers.
+  encoder: ""
+  # How many raw sentences to annotate, at most.
+  pool: ""
+  # How many sentences to select in round 1. Round n takes n times as many.
+  select: ""
+  # How many rounds of self-training to run. With 0, you get the source parser.
   rounds: ""
-  adapt: ""  # true or false: rewrite the source's trees to be less like its language
-  mix: "both"  # retrain on both source and target, or on the target alone
-  alpha: 0.4  # the weight of a source word in retraining
-  confidence: true  # weight each target word by its head's probability
-  steps: ""  # batches in each training, to shorten a run
-  batch_size: ""  # in the profile's unit: words for default, sentences for paper
+  # Whether to rewrite the source's trees to be less like its language: `true` or
+  # `false`.
+  adapt: ""
+  # Retrain on `both` the source and the target, or on the `target` alone.
+  mix: "both"
+  # The weight of a source word in retraining.
+  alpha: 0.4
+  # Whether to weight each target word by the probability of its head.
+  confidence: true
+  # The number of batches in every training, to shorten a run.
+  steps: ""
+  # The size of a batch in every training. It counts words in the profile `default`, and
+  # sentences in `paper`.
+  batch_size: ""
+  # The seed of every random draw.
   seed: 0
 
-  bitext: false  # parse jointly with translations; `selftrain-bitext` sets it
-  weights: ""  # for that, from `xling fit`
+  # --- Translations
+  # Whether to parse the pool jointly with its translations. The workflow `selftrain-
+  # bitext` sets it.
+  bitext: false
+  # A file from `xling fit`, in place of the joint model's default weights.
+  weights: ""
 
-  student_encoder: ""  # for the workflow `distil`; configs/student.yml has the default
-  student_pool: 50000  # raw sentences that the teacher labels for the student, at most
+  # --- The workflow `distil`
+  # The student's encoder, in place of the one in `configs/student.yml`.
+  student_encoder: ""
+  # How many raw sentences the teacher labels for the student, at most.
+  student_pool: 50000
 
-  gpu: -1  # the number of a GPU, or -1 for none
-  ray: ""  # annotate on a Ray cluster: its address, auto or local
-  workers: ""  # on that cluster, at most; the default is one for each core or GPU
+  # --- Hardware
+  # The number of a GPU, or -1 for none.
+  gpu: -1
+  # A Ray cluster to annotate on: its address, `auto` or `local`.
+  ray: ""
+  # How many workers to use on that cluster, at most. The default is one for each core
+  # or GPU.
+  workers: ""
+  # The disk space for the pool's features, which take 9 KB a word. A pool that needs
+  # more is encoded anew in each round, and only its selection is stored.
+  cache_gb: 3
 
-  version: "1.0.0"  # of the model's wheel
-  cache_gb: 3  # a pool whose features need more disk is streamed
-  ud_release: "r2.2"  # for data=download
-  ud_url: ""  # mirrors, for data=download
+  # --- The wheel, and downloads
+  # The version of the model's wheel.
+  version: "1.0.0"
+  # The git tag of the UD release that `data=download` fetches.
+  ud_release: "r2.2"
+  # A mirror of UD, with files such as `URL/UD_German-GSD/r2.2/de_gsd-ud-dev.conllu`.
+  ud_url: ""
+  # A mirror of Europarl, with files such as `URL/de.txt.gz`.
   europarl_url: ""
 
   # Hands the variables to each command.
@@ -82,8 +133,8 @@ vars:
     gpu=\"${vars.gpu}\"
     ray=\"${vars.ray}\"
     workers=\"${vars.workers}\"
-    version=\"${vars.version}\"
     cache_gb=\"${vars.cache_gb}\"
+    version=\"${vars.version}\"
     ud_release=\"${vars.ud_release}\"
     ud_url=\"${vars.ud_url}\"
     europarl_url=\"${vars.europarl_url}\"

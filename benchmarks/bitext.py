@@ -17,19 +17,19 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from spacy_xling.bitext import Aligner, correspondence, gold, learning
-from spacy_xling.bitext.decoding import Fallback, decode, pose
-from spacy_xling.bitext.links import alignment_error_rate
-from spacy_xling.bitext.mean_field import mean_field
-from spacy_xling.bitext.model import PARSERS
-from spacy_xling.bitext.similarity import Similarity
-from spacy_xling.bitext.weights import Weights
-from spacy_xling.selftrain import training
-from spacy_xling.selftrain.assembly import assemble
-from spacy_xling.selftrain.run import Run
-from spacy_xling.selftrain.source import SourceRun
+from spacy_xling.bitext import Aligner
+from spacy_xling.bitext import fitting as gold
+from spacy_xling.bitext.model import correspondence, learning
+from spacy_xling.bitext.model.decoding import Fallback, decode, pose
+from spacy_xling.bitext.model.mean_field import mean_field
+from spacy_xling.bitext.model.problem import PARSERS
+from spacy_xling.bitext.model.similarity import Similarity
+from spacy_xling.bitext.model.weights import Weights
+from spacy_xling.evaluation.link_scores import alignment_error_rate
 from spacy_xling.structures.trees import best_tree
 from spacy_xling.ud import UPOS
+from spacy_xling.workflow.assembly import Assembly
+from spacy_xling.workflow.plan import Plan
 
 ORIGIN = (
     "Fitted by benchmarks/bitext.py on the dev sets of Hansards (fr), of DeNero and "
@@ -71,9 +71,9 @@ def read_sets(data):
 
 
 def english_pipeline(data):
-    run = Run([f"data={data}"])
-    steps = [training.tagger(SourceRun(run, tagged=False)), training.source_parser(run)]
-    return assemble(SourceRun(run), steps)
+    plan = Plan.of([f"data={data}"]).for_source()
+    components = plan.tagger, plan.source_parser
+    return Assembly(plan.target, plan.segmentation, plan.encoder, components).whole()
 
 
 def prepare(data, work, parts=("fit", "test")):

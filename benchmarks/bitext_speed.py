@@ -14,8 +14,8 @@ from spacy.util import minibatch
 
 from spacy_xling.bitext import Aligner
 from spacy_xling.bitext.aligner import BATCH_PAIRS
-from spacy_xling.corpus.docs import one_sentence
-from spacy_xling.corpus.text import read_translations
+from spacy_xling.doc_arrays import one_sentence
+from spacy_xling.formats.text import read_translations
 
 SEPARATE, JOINT, ENCODER = "separate parses", "joint, in all", "its own encoder"
 

@@ -4,7 +4,7 @@ import subprocess
 import venv
 from pathlib import Path
 
-from spacy_xling.corpus.conllu import read_conllu
+from spacy_xling.formats.conllu import read_conllu
 
 HERE = Path(__file__).parent
 MBERT = "google-bert/bert-base-multilingual-cased"

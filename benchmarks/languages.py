@@ -12,36 +12,36 @@ from typing import Annotated
 
 import tables
 import typer
-from records import LANGUAGES, RESULTS, check, record
+from records import LANGUAGES, RESULTS, check, record, size
 
 from spacy_xling.evaluation.scores import score
-from spacy_xling.selftrain import evaluate, rounds, training
-from spacy_xling.selftrain.corpora import pool
-from spacy_xling.selftrain.run import Run
-from spacy_xling.selftrain.store import summary
-from spacy_xling.selftrain.tables import scored_set
-from spacy_xling.selftrain.treebanks import read_target
+from spacy_xling.workflow.assembly import Assembly
+from spacy_xling.workflow.plan import Plan
+from spacy_xling.workflow.release.comparison import scored_set
+from spacy_xling.workflow.steps import scoring
 
 
-def measure(run):
-    last, tagger = run.settings.rounds, training.tagger(run)
-    before, after = (
-        summary(evaluate.scores(run, [tagger, rounds.parser_after(run, number)]))
-        for number in (0, last)
-    )
+def measure(plan):
+    def scores(round):
+        """With no lemmas or features, which the tables do not show."""
+        components = plan.tagger, plan.parser(round)
+        parts = Assembly(plan.target, plan.segmentation, plan.encoder, components)
+        return scoring.scored(plan.store, parts).scores
+
+    last, before = plan.settings.rounds, scores(0)
     return {
-        "pool": summary(pool(run)),
-        "selected": [summary(rounds.selected(run, n + 1)) for n in range(last)],
+        "pool": size(plan.pool),
+        "selected": [size(plan.selected(n + 1)) for n in range(last)],
         "before": before,
-        "teacher": first_teacher(run, scored_set(before)),
-        "after": after,
+        "teacher": first_teacher(plan, scored_set(before)),
+        "after": scores(last),
     }
 
 
-def first_teacher(run, name):
+def first_teacher(plan, name):
     """Its scores show how much is gained before any target text is read."""
-    gold = getattr(read_target(run.inputs), name)
-    parses = evaluate.parse_tagged(run, training.first_teacher(run), gold)
+    gold = getattr(plan.target.sentences, name)
+    parses = scoring.parse_tagged(plan.encoder, plan.first_teacher, gold)
     return {name: {"gold_upos": score(gold, parses)}}
 
 
@@ -51,12 +51,12 @@ def main(
     lang: Annotated[list[str], typer.Option(help="Only these.")] = LANGUAGES,
     results: Annotated[Path, typer.Option(help="Their folder.")] = RESULTS,
 ):
-    runs = {code: Run([*variables, f"lang={code}"]) for code in lang}
-    paths = {code: results / name / f"{code}.json" for code in runs}
+    plans = {code: Plan.of([*variables, f"lang={code}"]) for code in lang}
+    paths = {code: results / name / f"{code}.json" for code in plans}
     for code, path in paths.items():
-        check(path, runs[code])
-    # A run is dropped when it is done, and with it its encoder.
-    found = {code: record(paths[code], runs.pop(code), measure) for code in paths}
+        check(path, plans[code])
+    # A plan is dropped when it is done, and with it its encoder.
+    found = {code: record(paths[code], plans.pop(code), measure) for code in paths}
     print(tables.languages(found))
 
 

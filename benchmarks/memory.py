@@ -8,16 +8,19 @@ import multiprocessing
 import resource
 import tempfile
 import time
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 import typer
 
 from spacy_xling.cli.parse import parse as xling_parse
-from spacy_xling.corpus.text import read_sentences
 from spacy_xling.devices import limit_kernel_caches
-from spacy_xling.selftrain import annotation, corpora, rounds
-from spacy_xling.selftrain.run import Run
+from spacy_xling.formats.text import read_sentences
+from spacy_xling.workflow.plan import Plan
+from spacy_xling.workflow.steps.annotation import annotated_pool
+from spacy_xling.workflow.steps.annotator import Job
+from spacy_xling.workflow.steps.selection import Choice, selected
 
 app = typer.Typer()
 
@@ -53,19 +56,22 @@ def parse(model: str, raw: Path, short: int = 5_000, long: int = 50_000):
 
 
 def _draw(variables, count):
-    corpora.drawn_pool(Run(variables), count)
+    Plan.of(variables).draw(count)
 
 
 def _annotate(variables, count):
-    run = Run([*variables, "cache_gb=0"])
-    pool = corpora.drawn_pool(run, count)
-    steps = rounds.components(run, run.settings.rounds)
+    plan = Plan.of([*variables, "cache_gb=0"])
+    lang, pool = plan.target.lang, plan.draw(count)
+    components = plan.assembly(plan.settings.rounds).components
     with tempfile.TemporaryDirectory() as empty:
-        run.cache = type(run.cache)(Path(empty), run.encoder)
+        encoder = replace(plan.encoder, cache_root=Path(empty))
+        strategy = plan.settings.strategy
+        job = Job(encoder, components, plan.source.langs[0], strategy == "pos")
+        choice = Choice(strategy, count // 4)
 
         def work():
-            annotated = annotation.annotated_pool(run, pool, steps)
-            rounds.select_from(run, annotated, count // 4)
+            annotated = annotated_pool(plan.store, lang, pool, job, plan.hardware)
+            selected(plan.store, lang, annotated, choice)
 
         _report(count, work)
 

@@ -16,7 +16,7 @@ class Pipeline(System):
 
     def parse(self, sentences, setting):
         """Each word's head."""
-        from spacy_xling.corpus.docs import one_sentence
+        from spacy_xling.doc_arrays import one_sentence
 
         docs = (one_sentence(Doc(self.nlp.vocab, words)) for words in sentences)
         return [
@@ -30,9 +30,9 @@ class Pipeline(System):
 
     def ideal_seconds(self, sentences):
         """What the encoder's dense layers would take at a large product's rate."""
-        from spacy_xling.models.linear import linear
-        from spacy_xling.models.transformer.int8 import PEAKS, Int8Dense
-        from spacy_xling.models.transformer.pieces import word_pieces
+        from spacy_xling.encoder.backends.integer import PEAKS, Int8Dense
+        from spacy_xling.encoder.backends.operators import linear
+        from spacy_xling.encoder.pieces import word_pieces
 
         x, weight, bias = torch.rand(1024, 768), torch.rand(3072, 768), torch.rand(3072)
         if peak := PEAKS.get(self.encoder.precision):

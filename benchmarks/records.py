@@ -7,8 +7,8 @@ from pathlib import Path
 
 import torch
 
-from spacy_xling.selftrain.metadata import build_meta
-from spacy_xling.storage import read_json, write_json
+from spacy_xling.files import read_json, write_json
+from spacy_xling.workflow.release.metadata import build_meta
 
 RESULTS = Path(__file__).parent / "results"
 LANGUAGES = ("de", "nl", "sv", "es", "fr", "pt", "pl", "sk", "sl", "et", "fi")
@@ -26,37 +26,41 @@ def commit():
 COMMIT = commit()  # of the code that was loaded, whatever is checked out later
 
 
-def hardware(run):
+def hardware(plan):
     return {
         "processor": torch.cpu.get_capabilities().get("cpu_name", platform.machine()),
         "cores": os.cpu_count(),
         "threads": torch.get_num_threads(),
-        "precision": run.encoder.precision,
-        "gpu": run.settings.gpu >= 0,
+        "precision": plan.encoder.loaded().precision,
+        "gpu": plan.settings.gpu >= 0,
     }
 
 
-def recipe(run):
+def recipe(plan):
     """All that shapes the parser, with no path of this machine."""
-    meta = build_meta(run, {}, {})
+    meta = build_meta(plan, {}, {})
     return {
         "settings": meta["xling"]["settings"],
-        "profile": run.profile,
+        "profile": plan.profile.model_dump(by_alias=True, exclude_unset=True),
         "sources": [source["name"] for source in meta["sources"]],
     }
 
 
-def check(path, run):
-    if path.exists() and read_json(path)["recipe"] != recipe(run):
+def size(corpus):
+    return {"sentences": corpus.sentences, "words": corpus.words}
+
+
+def check(path, plan):
+    if path.exists() and read_json(path)["recipe"] != recipe(plan):
         raise SystemExit(f"{path} has other settings. Delete it, or write elsewhere.")
 
 
-def record(path, run, measure):
-    """The file's result, which `measure(run)` gives if there is no file yet."""
-    check(path, run)
+def record(path, plan, measure):
+    """The file's result, which `measure(plan)` gives if there is no file yet."""
+    check(path, plan)
     if not path.exists():
-        facts = {"commit": COMMIT, "hardware": hardware(run), "recipe": recipe(run)}
-        write_json(path, facts | measure(run))
+        facts = {"commit": COMMIT, "hardware": hardware(plan), "recipe": recipe(plan)}
+        write_json(path, facts | measure(plan))
     return read_json(path)
 
 

@@ -17,8 +17,8 @@ import torch
 import transformers
 import typer
 
-from spacy_xling.corpus.conllu import read_conllu
-from spacy_xling.models.transformer.encoder import FrozenTransformer
+from spacy_xling.encoder.frozen import FrozenTransformer
+from spacy_xling.formats.conllu import read_conllu
 
 LAYERS = 10
 THREADS = 2

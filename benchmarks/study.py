@@ -7,22 +7,18 @@ there is not run again. Scores are on the test file, given words and UPOS, witho
 punctuation.
 """
 
-import copy
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from records import ANALYSED, LANGUAGES, RESULTS, STRATEGIES, record
+from records import ANALYSED, LANGUAGES, RESULTS, STRATEGIES, record, size
 
-from spacy_xling.corpus.docs import read_docs
 from spacy_xling.evaluation import changes
 from spacy_xling.evaluation.scores import score
-from spacy_xling.selftrain import evaluate, rounds, training
-from spacy_xling.selftrain.run import Run
-from spacy_xling.selftrain.settings import read_settings
-from spacy_xling.selftrain.store import summary
-from spacy_xling.selftrain.treebanks import read_target
+from spacy_xling.workflow.plan import Plan
+from spacy_xling.workflow.steps.scoring import parse_tagged
 
 FIXED = ("adapt=false", "rounds=1", "pool=10000", "select=2500", "strategy=pos")
 SHORT_PAPER = "profile=paper steps=200 batch_size=50 pool=2000 select=500"
@@ -55,42 +51,33 @@ PARTS = {
 }
 
 
-def varied(run, variables):
-    """A Run of the same language, with the encoder loaded already if it is the same."""
-    settings, profile = read_settings(variables)
-    if profile != run.profile:
-        return Run(variables)
-    other = copy.copy(run)
-    other.settings, other.encoder, other.cache = settings, run.encoder, run.cache
-    return other
-
-
-def overlap(run):
+def overlap(plan):
     """The per cent of the selection that each strategy selects too."""
 
     def texts(strategy):
-        other = copy.copy(run)
-        other.settings = run.settings.model_copy(update={"strategy": strategy})
-        return {doc.text for doc in read_docs(rounds.selected(other, 1))}
+        settings = plan.settings.model_copy(update={"strategy": strategy})
+        return {doc.text for doc in replace(plan, settings=settings).selected(1).docs()}
 
-    own = texts(run.settings.strategy)
+    own = texts(plan.settings.strategy)
     return {name: 100 * len(own & texts(name)) / len(own) for name in STRATEGIES}
 
 
-def measure(gold, baselines, run):
+def measure(baselines, plan):
+    gold = plan.target.sentences.test
+
     def parse(parser):
-        parses = evaluate.parse_tagged(run, parser, gold)
+        parses = parse_tagged(plan.encoder, parser, gold)
         scores = score(gold, parses)["without_punct"]
         return parses, {name: scores[name] for name in ("uas", "las")}
 
-    if (source := training.source_parser(run)) not in baselines:
+    if (source := plan.source_parser) not in baselines:
         baselines[source] = parse(source)
-    (old, before), (new, after) = baselines[source], parse(rounds.retrained(run, 1))
+    (old, before), (new, after) = baselines[source], parse(plan.parser(1))
     sentences = changes.compare(old, new, gold)
     words = changes.scored(*sentences)
     return {
-        "selected": summary(rounds.selected(run, 1)),
-        "overlap": overlap(run),
+        "selected": size(plan.selected(1)),
+        "overlap": overlap(plan),
         "before": before,
         "after": after,
         "p": changes.gain_p_value(sentences),
@@ -110,11 +97,10 @@ def main(
     for languages, variants in map(PARTS.get, part):
         for code in (code for code in lang if code in languages):
             common = [*FIXED, *variables, f"lang={code}"]
-            run = Run(common)
-            on_test = partial(measure, read_target(run.inputs).test, {})
+            on_test = partial(measure, {})
             for name, own in variants.items():
-                run = varied(run, [*common, *own.split()])
-                result = record(results / f"study/{name}/{code}.json", run, on_test)
+                plan = Plan.of([*common, *own.split()])
+                result = record(results / f"study/{name}/{code}.json", plan, on_test)
                 before, after = (result[when]["uas"] for when in ("before", "after"))
                 print(f"{code}, {name}: UAS {before:.2f} → {after:.2f}", flush=True)
 

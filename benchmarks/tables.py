@@ -14,7 +14,7 @@ from statistics import fmean, stdev
 
 from records import ANALYSED, LANGUAGES, STRATEGIES, load
 
-from spacy_xling.selftrain.tables import scored_set
+from spacy_xling.workflow.release.comparison import scored_set
 
 DOCS = Path(__file__).parents[1] / "docs"
 SIGNIFICANT = 0.001  # as in the paper

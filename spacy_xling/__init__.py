@@ -3,5 +3,5 @@
 from . import extensions  # noqa: F401  (registers Token._.head_prob and the others)
 from .errors import XlingError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["XlingError", "__version__"]

@@ -11,9 +11,8 @@ PROBABILITIES = ("head_prob", "dep_prob", "pos_prob")
 # Keys of Doc.user_data.
 LANGUAGE = "xling_lang"  # the tagger's language ID for this Doc
 WEIGHT = "xling_weight"  # scales the loss of every word in this Doc
-TRANSLATION = (
-    "xling_translation"  # the words of a pool sentence's, in the source language
-)
+TRANSLATION = "xling_translation"  # the words of a pool sentence's translation
+TRANSLATION_TAGS = "xling_translation_tags"  # and their UPOS, once it is tagged
 GIVEN_WORDS = "xling_given_words"  # the tokens are syntactic words already
 
 

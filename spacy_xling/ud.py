@@ -1,5 +1,7 @@
 """The inventories of Universal Dependencies, version 2."""
 
+import unicodedata
+
 # fmt: off
 UPOS = (
     "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON",
@@ -25,3 +27,8 @@ ROOT = "ROOT"  # on a Doc; CoNLL-U has "root"
 def universal(relation: str) -> str:
     """Strip a relation's subtype: `nmod:poss` is `nmod`."""
     return relation.partition(":")[0]
+
+
+def nfc(text: str) -> str:
+    """The text in Unicode's composed form, which UD requires."""
+    return unicodedata.normalize("NFC", text)

@@ -8,10 +8,9 @@ import torch
 from hypothesis import settings
 
 from spacy_xling import cli
-from spacy_xling.selftrain.assembly import assemble
-from spacy_xling.selftrain.project import write_project
-from spacy_xling.selftrain.rounds import components
-from spacy_xling.selftrain.run import Run
+from spacy_xling.bitext.model.weights import Weights
+from spacy_xling.workflow.plan import Plan
+from spacy_xling.workflow.project import write_project
 
 from . import tiny, toy
 
@@ -49,8 +48,9 @@ def quick(data, encoder):
 
 @pytest.fixture
 def project(tmp_path, monkeypatch):
-    """A new project as the working directory."""
+    """A new project with small networks, as the working directory."""
     write_project(tmp_path / "project", "de", "sample", {})
+    tiny.shrink_networks(tmp_path / "project")
     monkeypatch.chdir(tmp_path / "project")
     return tmp_path / "project"
 
@@ -63,14 +63,23 @@ def model(tmp_path_factory, quick):
     # A random encoder transfers nothing, so the source has to be German in disguise.
     (folder / "source.conllu").write_text("".join(toy.sentences("de")[:100]))
     with contextlib.chdir(folder):
-        run = Run([*quick, "source=source.conllu", "steps=150", "batch_size=50"])
-        assemble(run, components(run, 0)).to_disk(folder / "model")
+        plan = Plan.of([*quick, "source=source.conllu", "steps=150", "batch_size=50"])
+        plan.assembly(0).whole().to_disk(folder / "model")
     return folder / "model"
 
 
 @pytest.fixture(scope="session")
 def nlp(model):
     return spacy.load(model)
+
+
+@pytest.fixture(scope="session")
+def weights(tmp_path_factory, encoder):
+    """The joint model's, on the tiny encoder, for which equal words are alike."""
+    path = tmp_path_factory.mktemp("weights") / "weights.json"
+    changes = {"encoder": encoder, "layers": [1, 2], "least_similarity": 0.0}
+    Weights.load().model_copy(update=changes).save(path)
+    return path
 
 
 @pytest.fixture

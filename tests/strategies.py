@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from spacy_xling.corpus.conllu import Row, Sentence
+from spacy_xling.formats.conllu import Row, Sentence
 
 FORMS = st.text(st.characters(categories=["L", "N", "P", "S"]), min_size=1, max_size=4)
 

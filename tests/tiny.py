@@ -1,5 +1,6 @@
-"""A tiny random encoder with a SentencePiece-like vocabulary, as XLM-R has."""
+"""Tiny networks, which run in a moment."""
 
+import re
 import string
 
 import torch
@@ -11,6 +12,7 @@ MAX_PIECES = 128
 
 
 def write_encoder(folder, seed=0):
+    """It is random, and has a SentencePiece-like vocabulary, as XLM-R has."""
     letters = string.ascii_letters + string.digits + string.punctuation + "äöüÄÖÜß„“"
     common = ["en", "er", "ch", "ei", "in", "th", "▁d", "▁die", "▁der", "▁the", "▁a"]
     pieces = [(piece, 0.0) for piece in SPECIAL]
@@ -38,3 +40,11 @@ def write_encoder(folder, seed=0):
     model.embeddings.word_embeddings.weight.data *= 10  # or positions drown them
     model.save_pretrained(folder)
     return folder
+
+
+def shrink_networks(project):
+    """In the configs of a new project."""
+    sizes = r"^(width|hidden|pos_width|arc_width|label_width) = \d+$"
+    for path in (project / "configs").glob("*.cfg"):
+        text = re.sub(sizes, r"\1 = 32", path.read_text(), flags=re.MULTILINE)
+        path.write_text(text.replace("depth = 3", "depth = 1"))

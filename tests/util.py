@@ -5,10 +5,10 @@ from pathlib import Path
 
 from spacy.training import Example
 
-from spacy_xling.corpus.conllu import parse_conllu
-from spacy_xling.corpus.docs import sentence_to_doc
-from spacy_xling.corpus.readers import unannotated
+from spacy_xling.formats.conllu import parse_conllu
+from spacy_xling.formats.conllu_docs import sentence_to_doc
 from spacy_xling.structures.trees import is_tree
+from spacy_xling.training.readers import unannotated
 
 BIN = Path(sys.executable).parent
 
@@ -50,3 +50,15 @@ def assert_passes_validator(path):
     command = [BIN / "udvalidate", "--lang", "ud", "--level", "2", path]
     result = subprocess.run(command, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
+
+
+def calls_of(monkeypatch, owner, name):
+    """A list that gets the positional arguments of every later call of a function."""
+    calls, function = [], getattr(owner, name)
+
+    def recorded(*arguments, **options):
+        calls.append(arguments)
+        return function(*arguments, **options)
+
+    monkeypatch.setattr(owner, name, recorded)
+    return calls

@@ -11,15 +11,15 @@ from spacy.language import Language
 from spacy.tokens import Doc, Token
 from spacy.util import minibatch
 
-from ..corpus.docs import one_sentence, set_columns
+from ..doc_arrays import one_sentence, set_columns
+from ..encoder.frozen import FrozenTransformer
 from ..errors import XlingError
-from ..models.transformer.encoder import FrozenTransformer
-from .decoding import Fallback
+from ..formats.aligned_folder import whole_sentence
+from ..formats.links import Link
 from .drawing import draw_pair
-from .folder import whole_sentence
-from .links import Link
-from .views import Half, parse_jointly
-from .weights import Weights
+from .joint_parsing import Half, parse_jointly
+from .model.decoding import Fallback
+from .model.weights import Weights
 
 BATCH_PAIRS = 128
 

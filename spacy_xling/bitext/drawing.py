@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from ..corpus.conllu import Row, Sentence
-from .links import Link
+from ..formats.conllu import Row, Sentence
+from ..formats.links import Link
 
 # In pixels.
 _WORD, _LABEL = 14, 10  # the font sizes

@@ -3,12 +3,14 @@
 import os
 import sys
 import warnings
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 
+from .. import __version__
 from ..devices import limit_kernel_caches
 from ..errors import XlingError
+from ..workflow.variable_help import command_help
 from .align import align, fit
 from .evaluate import evaluate
 from .init import init
@@ -23,8 +25,25 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for _command in (parse, evaluate, align, fit, rules, draw, init, step):
+for _command in (parse, evaluate, align, fit, rules, draw, init):
     app.command()(_command)
+app.command(epilog=command_help())(step)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"spacy_xling {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, help="Print the version."),
+    ] = False,
+) -> None:
+    pass
 
 
 def _one_line(message: Warning | str, *args: Any, **kwargs: Any) -> str:

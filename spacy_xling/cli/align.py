@@ -7,7 +7,7 @@ import typer
 
 from ..bitext import require_numba
 from ..devices import use_gpu
-from ..errors import XlingError
+from ..errors import listed
 
 Model = Annotated[str, typer.Argument(help="An installed pipeline, or its folder.")]
 Pairs = Annotated[
@@ -29,7 +29,8 @@ def align(
     output: Annotated[Path, typer.Option("--output", "-o", help="A folder.")],
     translations: Translations = None,
     tokenized: Annotated[
-        bool, typer.Option("--tokenized", help="Spaces part the words already.")
+        bool,
+        typer.Option("--tokenized", help="The words are already separated by spaces."),
     ] = False,
     weights: Weights = None,
     encoding: Encoding = "utf-8",
@@ -40,7 +41,7 @@ def align(
 ) -> None:
     """Parse and align parallel text, into CoNLL-U for each side and Pharaoh links."""
     require_numba()
-    from ..bitext.aligning import align_files
+    from ..bitext.streaming import align_files
 
     use_gpu(gpu)
     counts = align_files(
@@ -75,30 +76,22 @@ def fit(
 ) -> None:
     """Fit the joint model's weights to gold links, gold trees or both."""
     require_numba()
-    from ..bitext import Aligner, gold, learning
-    from ..parsing.files import load_pipeline
+    from ..bitext.fitting import fit_files
 
-    if output.is_dir() or output.resolve() in {
-        path.resolve() for path in (pairs, translations, links) if path
-    }:
-        raise XlingError(f"The weights need a file of their own, not {output}.")
     use_gpu(gpu)
-    annotated = gold.read_gold(pairs, translations, links, partial, encoding)
-    aligner = Aligner(load_pipeline(source_model), load_pipeline(target_model), weights)
-    examples, skipped = gold.examples(aligner, annotated)
-    if not examples:
-        raise XlingError(f"No pair of {pairs} can be aligned: {_reasons(skipped)}.")
-    names = examples[0][0].names
-    theta = learning.fit(examples, aligner.weights.vector(names), epochs=epochs)
-    origin = f"Fitted on {pairs.name}, starting from: {aligner.weights.origin}"
-    aligner.weights.with_vector(names, theta, origin).save(output)
-    _report(f"Wrote {output}: fitted on {len(examples):,} pairs", "left out", skipped)
-
-
-def _reasons(counts: Mapping[Any, int]) -> str:
-    return ", ".join(f"{reason}: {count:,}" for reason, count in counts.items())
+    used, skipped = fit_files(
+        (source_model, target_model),
+        (pairs, translations),
+        output,
+        links=links,
+        partial=partial,
+        weights=weights,
+        epochs=epochs,
+        encoding=encoding,
+    )
+    _report(f"Wrote {output}: fitted on {used:,} pairs", "left out", skipped)
 
 
 def _report(done: str, otherwise: str, counts: Mapping[Any, int]) -> None:
-    rest = f", and {sum(counts.values()):,} {otherwise} ({_reasons(counts)})"
+    rest = f", and {sum(counts.values()):,} {otherwise} ({listed(counts)})"
     print(f"{done}{rest if counts else ''}.", file=sys.stderr)

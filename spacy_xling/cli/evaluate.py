@@ -4,11 +4,11 @@ from typing import Annotated
 
 import typer
 
-from ..corpus.conllu import read_conllu, require_trees
-from ..corpus.text import describe
 from ..errors import XlingError
 from ..evaluation.scores import score
-from ..evaluation.table import score_table
+from ..evaluation.tables import score_table
+from ..formats.conllu import read_conllu, require_trees
+from ..formats.text import describe
 
 
 def evaluate(

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from ..selftrain.project import write_project
+from ..workflow.project import write_project
 
 File = Annotated[Path | None, typer.Option(help="Sets the variable of this name.")]
 

@@ -3,9 +3,10 @@ from typing import Annotated
 
 import typer
 
-from ..corpus.text import STDIN
 from ..devices import use_gpu
-from ..parsing import Format, parse_file
+from ..formats.detection import Format
+from ..formats.text import STDIN
+from ..pipeline.streaming import parse_file
 
 
 def parse(

@@ -6,13 +6,11 @@ from typing import IO, Annotated
 import typer
 
 from ..bitext.drawing import draw_pair
-from ..bitext.folder import FILES, read_folder, read_pair
-from ..bitext.grammar import Grammar
-from ..bitext.rules import extract_rules
-from ..corpus.text import STDIN
+from ..bitext.grammar.writing import write_grammar
 from ..errors import XlingError
-from ..parsing.writing import open_bytes
-from ..progress import progress
+from ..formats.aligned_folder import FILES, read_pair
+from ..formats.outputs import open_bytes
+from ..formats.text import STDIN
 
 Folder = Annotated[
     Path, typer.Argument(metavar="DIR", help="A folder that `xling align` wrote.")
@@ -34,24 +32,8 @@ def rules(
     ] = 1,
 ) -> None:
     """Extract GHKM translation rules, as a grammar for Joshua or cdec."""
-    grammar = Grammar()
-    pairs = unlinked = written = 0
-    with _open(output, folder) as file, progress("Extracting", None, "pairs") as bar:
-        for source, target, links in read_folder(folder):
-            grammar.add(extract_rules(source, target, links, max_size))
-            pairs += 1
-            unlinked += not links
-            bar.update()
-        if not pairs:
-            raise XlingError(f"{folder} has no pairs.")
-        for line in grammar.lines(min_count):
-            file.write(f"{line}\n".encode())
-            written += 1
-    counts = {
-        "pairs without links": unlinked,
-        "rules below --min-count": len(grammar.counts) - written,
-        "rules too long for a decoder": grammar.too_long,
-    }
+    with _open(output, folder) as file:
+        written, pairs, counts = write_grammar(folder, file, max_size, min_count)
     left_out = "; ".join(f"{what}: {n:,}" for what, n in counts.items() if n)
     summary = f"Wrote {_counted(written, 'rule')} from {_counted(pairs, 'pair')}."
     print(f"{summary} Left out {left_out}." if left_out else summary, file=sys.stderr)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..corpus.conllu import Row, Sentence
+from ..formats.conllu import Row, Sentence
 
 LENGTHS = ("1–10", "11–20", "21–30", "31–40", "41 or more")
 BINS = 10
@@ -30,7 +30,7 @@ class Attachment(NamedTuple):
         return cls(int(row.head), row.deprel, float(misc["HeadProb"]), right)
 
 
-class Word(NamedTuple):
+class ComparedWord(NamedTuple):
     form: str
     upos: str  # the gold's, if there is any
     sentence_length: int
@@ -69,7 +69,7 @@ def compare(
     before: Iterable[Sentence],
     after: Iterable[Sentence],
     gold: Iterable[Sentence] | None = None,
-) -> list[list[Word]]:
+) -> list[list[ComparedWord]]:
     """The sentences' words, from parses that have `HeadProb` in MISC."""
     sentences = []
     for old, new, true in zip(before, after, repeat(None) if gold is None else gold):
@@ -77,7 +77,7 @@ def compare(
         size = len(new.words)
         sentences.append(
             [
-                Word(
+                ComparedWord(
                     b.form, (g or b).upos, size, *(Attachment.of(r, g) for r in (a, b))
                 )
                 for a, b, g in rows
@@ -86,7 +86,7 @@ def compare(
     return sentences
 
 
-def scored(*sentences: list[Word]) -> list[Word]:
+def scored(*sentences: list[ComparedWord]) -> list[ComparedWord]:
     return [word for words in sentences for word in words if word.upos != "PUNCT"]
 
 
@@ -94,16 +94,16 @@ def length_class(length: int) -> str:
     return LENGTHS[min((length - 1) // 10, len(LENGTHS) - 1)]
 
 
-def by_upos(words: Iterable[Word]) -> list[Group]:
+def by_upos(words: Iterable[ComparedWord]) -> list[Group]:
     return sorted(_groups(words, lambda w: w.upos), key=lambda group: -group.words)
 
 
-def by_length(words: Iterable[Word]) -> list[Group]:
+def by_length(words: Iterable[ComparedWord]) -> list[Group]:
     groups = _groups(words, lambda word: length_class(word.sentence_length))
     return sorted(groups, key=lambda group: LENGTHS.index(group.name))
 
 
-def group(name: str, words: Sequence[Word]) -> Group:
+def group(name: str, words: Sequence[ComparedWord]) -> Group:
     before, after = (
         100 * fmean(a.confidence if a.right is None else a.right for a in side)
         for side in zip(*((word.before, word.after) for word in words))
@@ -111,7 +111,9 @@ def group(name: str, words: Sequence[Word]) -> Group:
     return Group(name, len(words), before, after, 100 * fmean(w.changed for w in words))
 
 
-def _groups(words: Iterable[Word], key: Callable[[Word], str]) -> list[Group]:
+def _groups(
+    words: Iterable[ComparedWord], key: Callable[[ComparedWord], str]
+) -> list[Group]:
     members = defaultdict(list)
     for word in words:
         members[key(word)].append(word)
@@ -139,7 +141,7 @@ def calibration_error(bins: Sequence[Bin]) -> float:
     return 100 * fmean(gaps, [b.words for b in bins])
 
 
-def gain_interval(sentences: Iterable[list[Word]]) -> tuple[float, float]:
+def gain_interval(sentences: Iterable[list[ComparedWord]]) -> tuple[float, float]:
     """For the gain in UAS: the middle 95% of a paired bootstrap over sentences."""
     own = [words for words in map(scored, sentences) if words]
     counts = np.array([(sum(word.gain for word in words), len(words)) for words in own])
@@ -149,7 +151,7 @@ def gain_interval(sentences: Iterable[list[Word]]) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def gain_p_value(sentences: Iterable[list[Word]]) -> float:
+def gain_p_value(sentences: Iterable[list[ComparedWord]]) -> float:
     """A two-sided paired t-test on each sentence's number of right heads.
 
     It takes the normal distribution for Student's, so it needs hundreds of sentences.

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from . import changes
-from .changes import Word
+from .changes import ComparedWord
 
 MAX_DRAWN_WORDS = 14  # longer sentences are drawn only for lack of others
 
@@ -31,7 +31,7 @@ class Selection(NamedTuple):
         return [100 * counts[name] / counts.total() for name in changes.LENGTHS]
 
 
-def render(sentences: list[list[Word]], **facts: Any) -> str:
+def render(sentences: list[list[ComparedWord]], **facts: Any) -> str:
     """`facts` are the template's variables that the sentences do not give."""
     words = changes.scored(*sentences)
     if words:
@@ -62,9 +62,11 @@ def render(sentences: list[list[Word]], **facts: Any) -> str:
 
 
 def _examples(
-    sentences: list[list[Word]], has_gold: bool
-) -> dict[str, list[list[Word]]]:
-    def most(count: int, value: Callable[[Word], int]) -> list[list[Word]]:
+    sentences: list[list[ComparedWord]], has_gold: bool
+) -> dict[str, list[list[ComparedWord]]]:
+    def most(
+        count: int, value: Callable[[ComparedWord], int]
+    ) -> list[list[ComparedWord]]:
         values = ((sum(map(value, changes.scored(s))), s) for s in sentences)
         ranked = sorted(
             (pair for pair in values if pair[0] > 0),

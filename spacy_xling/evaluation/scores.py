@@ -3,10 +3,10 @@
 import os.path
 from collections.abc import Callable, Iterable
 
-from ..corpus.conllu import Sentence
 from ..errors import XlingError
+from ..formats.conllu import Sentence
 from ..ud import FEATURES, universal
-from .alignment import Word, align, lay_out
+from .matching import PlacedWord, lay_out, match_words
 
 Scores = dict[str, float]
 
@@ -24,14 +24,14 @@ def score(gold: Iterable[Sentence], system: Iterable[Sentence]) -> dict[str, Sco
             f"The two files hold different text. After {truth.text[:at][-20:]!r}, gold "
             f"has {truth.text[at : at + 20]!r} and system {guess.text[at : at + 20]!r}."
         )
-    match = {s: g for g, s in align(truth.words, guess.words)}
+    match = {s: g for g, s in match_words(truth.words, guess.words)}
 
-    def attached(g: Word, s: Word) -> bool:
+    def attached(g: PlacedWord, s: PlacedWord) -> bool:
         if "_" in (g.row.head, s.row.head):
             return False
         return g.head is None if s.head is None else match.get(s.head, s) is g.head
 
-    tests: dict[str, Callable[[Word, Word], bool]] = {
+    tests: dict[str, Callable[[PlacedWord, PlacedWord], bool]] = {
         "words": lambda g, s: True,
         "upos": lambda g, s: g.row.upos == s.row.upos,
         "feats": lambda g, s: _features(g) == _features(s),
@@ -63,10 +63,10 @@ def _f1(correct: int, expected: int, found: int) -> float:
     return 200 * correct / (expected + found) if correct else 0.0
 
 
-def _relation(word: Word) -> str:
+def _relation(word: PlacedWord) -> str:
     return universal(word.row.deprel)
 
 
-def _features(word: Word) -> set[str]:
+def _features(word: PlacedWord) -> set[str]:
     pairs = word.row.feats.split("|")
     return {pair for pair in pairs if pair.partition("=")[0] in FEATURES}

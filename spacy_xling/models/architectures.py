@@ -1,21 +1,23 @@
 """The thinc architectures of the parser and the tagger: Docs in, flat arrays out."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 from spacy.parts_of_speech import IDS
 from spacy.tokens import Doc
 from spacy.util import registry
-from thinc.api import Model
+from thinc.api import Model, xp2torch
 from thinc.types import Floats2d
 
+from ..doc_arrays import sentence_lengths, split_by_doc
 from ..ud import UPOS
-from .biaffine import BiaffineScorer
+from .biaffine import BiaffineScorer, LabelVectors
 from .linear import LinearOps
-from .padding import sentence_lengths, split_by_doc
 from .pgn import PGNScorer
 from .sentence_encoders import SentenceEncoder
 from .shim import LazyShim
@@ -28,16 +30,35 @@ _TAG_NUMBERS[[IDS[tag] for tag in UPOS]] = range(1, len(UPOS) + 1)
 
 class ParserInput(NamedTuple):
     docs: list[Doc]
-    heads: NDArray[np.int64] | None = None  # score labels for these, and do not decode
-    every_head: bool = False  # score labels for all heads, and do not decode
+    heads: NDArray[np.int64] | None = None  # in training, the gold ones
+
+
+@dataclass
+class LabelScorer:
+    """Gives log p(label | head), once the caller knows which heads it wants."""
+
+    network: BiaffineScorer
+    vectors: LabelVectors
+    lengths: list[int]
+
+    @torch.no_grad()
+    def at(self, heads: NDArray[np.int64]) -> NDArray[np.float32]:
+        """(words, labels), for one head of each word."""
+        chosen = torch.as_tensor(heads, device=self.vectors.head.device)
+        return self.network.labels_at(self.vectors, self.lengths, chosen).cpu().numpy()
+
+    @torch.no_grad()
+    def at_every_head(self) -> list[NDArray[np.float32]]:
+        """Each sentence's (words, 1 + words, labels)."""
+        scores = self.network.all_labels(self.vectors, self.lengths)
+        return [sentence.cpu().numpy() for sentence in scores]
 
 
 class ParserOutput(NamedTuple):
     """A row for each word. Heads count from 1 in their sentence, and 0 is the root."""
 
     arcs: Any  # log p(head)
-    labels: Any  # log p(label | head)
-    heads: Any = None
+    labels: Any  # log p(label | head) at the input's heads, or else a LabelScorer
 
 
 class TaggerInput(NamedTuple):
@@ -142,10 +163,12 @@ def _parse(
     tags = shim.tensor(np.concatenate([tag_numbers(doc) for doc in X.docs]))
     lengths = [n for doc in X.docs for n in sentence_lengths(doc)]
     heads = None if X.heads is None else shim.tensor(X.heads)
-    outputs, backprop = _run(
-        model, X.docs, tags, lengths, heads, X.every_head, is_train=is_train
+    (arcs, *rest), backprop = _run(
+        model, X.docs, tags, lengths, heads, is_train=is_train
     )
-    return ParserOutput(*outputs), lambda d: backprop(d.arcs, d.labels)
+    if heads is None:
+        rest = [LabelScorer(shim.module, LabelVectors(*map(xp2torch, rest)), lengths)]
+    return ParserOutput(arcs, *rest), lambda d: backprop(d.arcs, d.labels)
 
 
 def _tag(

@@ -1,16 +1,26 @@
 """The biaffine parser as a torch module: Zhang and Zhang's equations 1 to 3."""
 
-from functools import partial
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
-from ..structures.trees import best_tree
+from ..encoder.backends.operators import linear
 from ..ud import UPOS
 from .dropout import Dropout
-from .linear import Linear, linear
+from .linear import Linear
 from .padding import in_batches
 from .sentence_encoders import SentenceEncoder, distances
+
+LABEL_WORDS = 2048  # whose labels are scored at once. Each takes 15 KB meanwhile.
+
+
+class LabelVectors(NamedTuple):
+    """What labels are scored from. Each has a row for every word."""
+
+    child: Tensor  # the word as a dependent
+    head: Tensor  # the word as a head
+    root: Tensor  # the root of the word's sentence as a head
 
 
 def _affine(x: Tensor, weight: Tensor) -> Tensor:
@@ -30,11 +40,9 @@ def label_scores(child: Tensor, head: Tensor, weight: Tensor) -> Tensor:
 
 
 def every_label_score(child: Tensor, head: Tensor, weight: Tensor) -> Tensor:
-    """The same as `s[b, i, j, r]`, for each word `j` of sentence `b` as the head."""
-    left = _affine(child, weight.flatten(1)).unflatten(2, weight.shape[1:])
-    return torch.einsum(
-        "birw,bjw->bijr", left, nn.functional.pad(head, (0, 1), value=1.0)
-    )
+    """The same as `s[i, j, r]`, for each row `j` of `head`."""
+    left = _affine(child, weight.flatten(1)).unflatten(1, weight.shape[1:])
+    return torch.einsum("irw,jw->ijr", left, nn.functional.pad(head, (0, 1), value=1.0))
 
 
 def head_log_probs(scores: Tensor, mask: Tensor) -> Tensor:
@@ -79,52 +87,48 @@ class BiaffineScorer(nn.Module):
         self.distance_bias = nn.Parameter(torch.zeros(max_distance + 1))
 
     def forward(
-        self,
-        x: Tensor,
-        tags: Tensor,
-        lengths: list[int],
-        heads: Tensor | None,
-        every_head: bool = False,
+        self, x: Tensor, tags: Tensor, lengths: list[int], heads: Tensor | None
     ) -> tuple[Tensor, ...]:
-        """Score all words, given as flat tensors. Without `heads`, find the best trees.
+        """Score all words, which are given as flat tensors.
 
-        Returns log p(head) as (words, 1 + longest), log p(label | head) as
-        (words, labels), and the heads. With `every_head` there are no heads, and the
-        labels' scores under each candidate follow one another in a word's row.
+        The first result is log p(head), of shape (words, 1 + longest). With `heads`,
+        the second is log p(label | head). Without, the others are the `LabelVectors`.
         """
-        return in_batches(partial(self._score, every_head), lengths, x, tags, heads)
+        arcs, *vectors = in_batches(self._score, lengths, x, tags)
+        if heads is None:
+            return arcs, *vectors
+        return arcs, self.labels_at(LabelVectors(*vectors), lengths, heads)
 
-    def _score(
-        self,
-        every_head: bool,
-        mask: Tensor,
-        x: Tensor,
-        tags: Tensor,
-        heads: Tensor | None,
-    ) -> tuple[Tensor, ...]:
+    def labels_at(
+        self, vectors: LabelVectors, lengths: list[int], heads: Tensor
+    ) -> Tensor:
+        """log p(label | head) as (words, labels), for one head of each word."""
+        sizes = heads.new_tensor(lengths)
+        starts = (sizes.cumsum(0) - sizes).repeat_interleave(sizes)
+        head = vectors.head.index_select(0, starts + (heads - 1).clamp(min=0))
+        head = torch.where(heads[:, None] == 0, vectors.root, head)
+        slices = zip(vectors.child.split(LABEL_WORDS), head.split(LABEL_WORDS))
+        scores = [label_scores(*pair, self.label_weight) for pair in slices]
+        return torch.cat(scores).float().log_softmax(-1)
+
+    def all_labels(self, vectors: LabelVectors, lengths: list[int]) -> list[Tensor]:
+        """The same for every head: each sentence's (words, 1 + words, labels)."""
+        scores = (
+            every_label_score(child, torch.cat([root[:1], head]), self.label_weight)
+            for child, head, root in zip(*(part.split(lengths) for part in vectors))
+        )
+        return [sentence.log_softmax(-1) for sentence in scores]
+
+    def _score(self, mask: Tensor, x: Tensor, tags: Tensor) -> tuple[Tensor, ...]:
         words = self.encoder(self.dropout(torch.cat([x, self.pos(tags)], dim=-1)), mask)
         rooted = torch.cat([self.root.expand(len(words), -1, -1), words], dim=1)
-        arc_child, label_child = self.as_child(words).split(self.widths, dim=-1)
-        arc_head, label_head = self.as_head(rooted).split(self.widths, dim=-1)
+        arc_child, child = self.as_child(words).split(self.widths, dim=-1)
+        arc_head, head = self.as_head(rooted).split(self.widths, dim=-1)
 
         distance = distances(mask.shape[1], len(self.distance_bias) - 1, mask.device)
         bias = nn.functional.pad(self.distance_bias[distance], (1, 0))
         arcs = head_log_probs(
             arc_scores(arc_child, arc_head, self.arc_weight) + bias, mask
         )
-        if every_head:
-            labels = every_label_score(label_child, label_head, self.label_weight)
-            return arcs[mask], labels[mask].float().log_softmax(-1).flatten(1)
-        if heads is None:
-            heads = _decode(arcs, mask)
-        chosen = label_head.gather(1, heads[..., None].expand_as(label_child))
-        labels = label_scores(label_child[mask], chosen[mask], self.label_weight)
-        return arcs[mask], labels.float().log_softmax(-1), heads[mask]
-
-
-def _decode(arcs: Tensor, mask: Tensor) -> Tensor:
-    scores = arcs.detach().cpu().numpy()
-    trees = [best_tree(s[:n, : n + 1]) for s, n in zip(scores, mask.sum(1).tolist())]
-    heads = torch.zeros_like(mask, dtype=torch.long)
-    heads[mask] = heads.new_tensor([head for tree in trees for head in tree])
-    return heads
+        root = head[:, :1].expand_as(child)
+        return arcs[mask], child[mask], head[:, 1:][mask], root[mask]

@@ -12,9 +12,9 @@ from thinc.api import Model
 from thinc.types import Floats2d
 from torch import Tensor, nn
 
+from ..doc_arrays import split_by_doc
 from ..errors import XlingError
 from .dropout import Dropout
-from .padding import split_by_doc
 from .shim import LazyShim
 
 NAME = "layer_mix"

@@ -1,8 +1,4 @@
-"""Dense layers that predict through oneDNN.
-
-torch's default for float32 is MKL and thinc's is BLIS. On AMD's processors they take
-two and four times as long.
-"""
+"""Dense layers of torch and of thinc that predict through the fast `linear`."""
 
 from typing import Any
 
@@ -10,14 +6,7 @@ import torch
 from thinc.api import NumpyOps
 from torch import Tensor, nn
 
-_HAS_ONEDNN = torch.backends.mkldnn.is_available()
-
-
-def linear(x: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
-    plain = x.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
-    if _HAS_ONEDNN and plain and x.is_cpu and x.numel() and not torch.is_grad_enabled():
-        return torch.ops.mkldnn._linear_pointwise(x, weight, bias, "none", [], "")
-    return nn.functional.linear(x, weight, bias)
+from ..encoder.backends.operators import linear
 
 
 class Linear(nn.Linear):

@@ -9,8 +9,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-_sigmoid_backward = torch.ops.aten.sigmoid_backward.grad_input
-_tanh_backward = torch.ops.aten.tanh_backward
+from ..encoder.backends.operators import sigmoid_backward, tanh_backward
 
 
 def run_lstm(lstm: Any, x: Tensor) -> Tensor:
@@ -54,11 +53,11 @@ class _Recurrence(torch.autograd.Function):
             i, f, g, o = gates[t].chunk(4, dim=1)
             d_i, d_f, d_g, d_o = d_gates[t].chunk(4, dim=1)
             squashed = cells[t + 1].tanh()
-            d_c += _tanh_backward(d_h * o, squashed)
-            _sigmoid_backward(d_c * g, i, grad_input=d_i)
-            _sigmoid_backward(d_c * cells[t], f, grad_input=d_f)
-            _tanh_backward.grad_input(d_c * i, g, grad_input=d_g)
-            _sigmoid_backward(d_h * squashed, o, grad_input=d_o)
+            d_c += tanh_backward(d_h * o, squashed, out=torch.empty_like(d_c))
+            sigmoid_backward(d_c * g, i, out=d_i)
+            sigmoid_backward(d_c * cells[t], f, out=d_f)
+            tanh_backward(d_c * i, g, out=d_g)
+            sigmoid_backward(d_h * squashed, o, out=d_o)
             d_c *= f
             if t:
                 d_h = torch.addmm(d_hidden[t - 1], d_gates[t], weight)

@@ -1,55 +1,16 @@
-"""Batches of sentences, as flat arrays of words and as padded tensors."""
+"""Runs a network that takes padded sentences on flat arrays of words."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate, pairwise
-from typing import Any
+from collections.abc import Callable, Sequence
+from itertools import accumulate
 
 import torch
-from spacy.tokens import Doc
 from torch import Tensor
+
+from ..encoder.batching import by_length, length_mask, pad
 
 # Padded words in a batch. Smaller batches have less padding, and more overhead.
 TRAINING_WORDS = 2048
 PREDICTION_WORDS = 512
-
-
-def sentence_lengths(doc: Doc) -> list[int]:
-    """The lengths of a Doc's sentences. Without boundaries it is one sentence."""
-    if not len(doc):
-        return []
-    flags = doc.to_array("SENT_START").tolist()
-    starts = [i for i, flag in enumerate(flags) if flag == 1 or i == 0]
-    return [stop - start for start, stop in pairwise([*starts, len(doc)])]
-
-
-def split_by_doc(rows: Any, docs: list[Doc]) -> list[Any]:
-    edges = accumulate(map(len, docs), initial=0)
-    return [rows[start:stop] for start, stop in pairwise(edges)]
-
-
-def by_length(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
-    """Group indices, shortest first, into batches of at most `budget` padded items."""
-    batch: list[int] = []
-    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if batch and (len(batch) + 1) * lengths[index] > budget:
-            yield batch
-            batch = []
-        batch.append(index)
-    if batch:
-        yield batch
-
-
-def length_mask(lengths: Tensor) -> Tensor:
-    """(sentences, longest): true where there is a word."""
-    positions = torch.arange(int(lengths.max()), device=lengths.device)
-    return positions < lengths[:, None]
-
-
-def pad(words: Tensor, mask: Tensor) -> Tensor:
-    """(words, ...) to (sentences, longest, ...). `padded[mask]` undoes it."""
-    padded = words.new_zeros(*mask.shape, *words.shape[1:])
-    padded[mask] = words
-    return padded
 
 
 def in_batches(

@@ -54,8 +54,6 @@ class PGNScorer(nn.Module):
         self, x: Tensor, lengths: list[int], languages: list[int]
     ) -> tuple[Tensor]:
         """Equation 7: log p(tag | word, language), with a language a sentence."""
-        if self.training:
-            self._generated.clear()
         of_word = torch.tensor(languages).repeat_interleave(torch.tensor(lengths))
         log_probs = x.new_empty(len(x), len(UPOS))
         for language in set(languages):
@@ -65,9 +63,12 @@ class PGNScorer(nn.Module):
             log_probs[rows] = in_batches(score, own, x[rows])[0]
         return (log_probs,)
 
+    def weights_changed(self) -> None:
+        self._generated.clear()
+
     def _weights(self, language: int) -> dict[str, Tensor]:
-        """Generated once per batch in training, and once in all at inference."""
-        if language in self._generated:
+        """Generated for each batch in training, and else kept until an update."""
+        if not self.training and language in self._generated:
             return self._generated[language]
         shapes = dict(self._template[0].named_parameters())
         with torch.autocast(self.meta.device.type, enabled=False):

@@ -6,11 +6,17 @@ from typing import Any, Self
 import safetensors.torch
 import srsly
 import torch
-from thinc.api import PyTorchShim, get_torch_default_device, torch2xp, xp2torch
+from thinc.api import (
+    Optimizer,
+    PyTorchShim,
+    get_torch_default_device,
+    torch2xp,
+    xp2torch,
+)
 from torch import Tensor, nn
 
+from ..encoder.backends.precision import has_bfloat16
 from ..errors import XlingError
-from .precision import has_bfloat16
 
 
 class LazyShim(PyTorchShim):
@@ -55,6 +61,12 @@ class LazyShim(PyTorchShim):
             return None if x.grad is None else torch2xp(x.grad)
 
         return [torch2xp(output) for output in outputs], backprop
+
+    def finish_update(self, optimizer: Optimizer) -> None:
+        """A module that keeps what it derives from its weights is told to drop that."""
+        super().finish_update(optimizer)
+        if hasattr(self.module, "weights_changed"):
+            self.module.weights_changed()
 
     def to_bytes(self) -> bytes:
         weights = self._model and safetensors.torch.save(self._model.state_dict())

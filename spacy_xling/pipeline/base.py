@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import srsly
 
-from ..storage import FORMAT_VERSION, check_format
+from ..format_version import FORMAT_VERSION, check_format
 
 
 class Versioned:

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from spacy.tokens import Doc
 from spacy.training import Example
 
+from ..doc_arrays import sentence_lengths
 from ..extensions import WEIGHT, get_column
 from ..models.architectures import tag_numbers
-from ..models.padding import sentence_lengths
 
 Ints = NDArray[np.int64]
 

@@ -12,13 +12,13 @@ from spacy.util import registry
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, to_numpy
 
-from ..corpus.docs import set_tree
+from ..doc_arrays import sentence_lengths, set_tree, split_by_doc
 from ..errors import XlingError
 from ..extensions import set_column
 from ..limits import MAX_SENTENCE_WORDS
 from ..models.architectures import ParserInput, ParserOutput
 from ..models.losses import weighted_loss, word_weights
-from ..models.padding import sentence_lengths, split_by_doc
+from ..structures.trees import best_trees
 from ..ud import RELATIONS, ROOT, universal
 from .base import Versioned
 from .gold import gold_arcs, sample_docs
@@ -135,7 +135,8 @@ class BiaffineParser(Versioned, TrainablePipe):
 
     def predict(self, docs: Iterable[Doc]) -> list[Parse]:
         docs = list(docs)
-        longest = max((n for doc in docs for n in sentence_lengths(doc)), default=0)
+        lengths = [n for doc in docs for n in sentence_lengths(doc)]
+        longest = max(lengths, default=0)
         if longest == 0:
             return [Parse(*np.empty((5, 0))) for _ in docs]
         if longest > MAX_SENTENCE_WORDS:
@@ -143,18 +144,21 @@ class BiaffineParser(Versioned, TrainablePipe):
                 f"A sentence has {longest:,} words, and the limit is "
                 f"{MAX_SENTENCE_WORDS:,}. `xling_words` splits such sentences."
             )
-        arcs, labels, heads = map(to_numpy, self.model.predict(ParserInput(docs)))
-        columns = Parse.of(heads, np.exp(arcs), labels)
+        scores = self.model.predict(ParserInput(docs))
+        arcs = to_numpy(scores.arcs)
+        heads = best_trees(arcs, lengths)
+        columns = Parse.of(heads, np.exp(arcs), scores.labels.at(heads))
         return [Parse(*p) for p in zip(*(split_by_doc(c, docs) for c in columns))]
 
     def distributions(self, docs: list[Doc]) -> list[Distribution]:
         """For Docs of one sentence each, and none empty."""
         if not docs:
             return []
-        arcs, labels, _ = self.model.predict(ParserInput(docs, every_head=True))
-        labels = labels.reshape(len(labels), -1, len(self.labels))
-        rows = zip(*(split_by_doc(to_numpy(x), docs) for x in (arcs, labels)))
-        return [Distribution(a[:, : len(a) + 1], b[:, : len(a) + 1]) for a, b in rows]
+        scores = self.model.predict(ParserInput(docs))
+        rows = zip(
+            split_by_doc(to_numpy(scores.arcs), docs), scores.labels.at_every_head()
+        )
+        return [Distribution(arcs[:, : len(arcs) + 1], labels) for arcs, labels in rows]
 
     def set_annotations(self, docs: Iterable[Doc], scores: Sequence[Parse]) -> None:
         labels = self.labels
@@ -216,4 +220,4 @@ class BiaffineParser(Versioned, TrainablePipe):
         label_loss, d_labels = weighted_loss(
             scores.labels, labels, weights * (labels >= 0)
         )
-        return arc_loss + label_loss, ParserOutput(d_arcs, d_labels, None)
+        return arc_loss + label_loss, ParserOutput(d_arcs, d_labels)

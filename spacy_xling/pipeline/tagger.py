@@ -13,12 +13,11 @@ from spacy.util import registry
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, to_numpy
 
-from ..corpus.docs import set_columns
+from ..doc_arrays import set_columns, split_by_doc
 from ..errors import XlingError
 from ..extensions import LANGUAGE, set_column
 from ..models.architectures import TaggerInput, tag_numbers
 from ..models.losses import weighted_loss
-from ..models.padding import split_by_doc
 from ..ud import UPOS
 from .base import Versioned
 from .gold import gold_tags, sample_docs

@@ -9,8 +9,8 @@ from spacy.vocab import Vocab
 from spacy_transformers import Transformer
 from thinc.api import Model
 
+from ..encoder.frozen import FrozenTransformer
 from ..models import layer_mix
-from ..models.transformer.encoder import FrozenTransformer
 from .base import Versioned
 
 DEFAULT_MODEL = {

@@ -15,15 +15,15 @@ from spacy.tokens import Doc, Span, Token
 from spacy.training import Example
 from spacy.vocab import Vocab
 
-from ..corpus.docs import nfc, set_columns, set_tree
+from ..doc_arrays import sentence_lengths, set_columns, set_tree
 from ..extensions import GIVEN_WORDS, LANGUAGE, PROBABILITIES, get_column, set_column
 from ..limits import MAX_SENTENCE_WORDS
 from ..models.layer_mix import has_features
-from ..models.padding import sentence_lengths
 from ..structures.trees import depths
+from ..ud import nfc
 from .base import StoredAsJson
-from .multiword import expand, learn_multiword
 from .noun_chunks import noun_chunks
+from .segmentation.multiword import expand, learn_multiword
 
 ORIGIN = "xling_origin"
 

@@ -20,20 +20,21 @@ OMITTED = {
 UNMOVED = frozenset(
     ("appos", "cc", "conj", "fixed", "flat", "goeswith", "list", "parataxis", "punct")
 )
+JOINED = frozenset(("fixed", "flat", "goeswith"))  # these form one unit with their head
 
 
 @dataclass(eq=False)
-class Word:
+class Node:
     index: int  # in the original sentence
     upos: str
     relation: str
-    head: "Word | None" = None  # for the root, and where it is unknown
+    head: "Node | None" = None  # for the root, and where it is unknown
 
 
-def flatten_names(words: list[Word]) -> None:
+def flatten_names(words: list[Node]) -> None:
     """Make a name's first word its head, where English has compounds under the last."""
 
-    def top(word: Word) -> Word:
+    def top(word: Node) -> Node:
         while (
             word.relation in ("compound", "flat")
             and word.head
@@ -56,14 +57,14 @@ def flatten_names(words: list[Word]) -> None:
                     word.head = first
 
 
-def relabel_compounds(words: list[Word]) -> None:
+def relabel_compounds(words: list[Node]) -> None:
     """Most languages write a compound as one word, so a noun on a noun is `nmod`."""
     for word in words:
         if word.relation == "compound" and word.upos in ("NOUN", "PROPN"):
             word.relation = "nmod"
 
 
-def omitted(words: list[Word], scale: float, random: Callable[[], float]) -> list[Word]:
+def omitted(words: list[Node], scale: float, random: Callable[[], float]) -> list[Node]:
     """Without some of the function words that have no dependents."""
     heads = {word.head for word in words}
     return [
@@ -75,12 +76,12 @@ def omitted(words: list[Word], scale: float, random: Callable[[], float]) -> lis
     ]
 
 
-def shuffled(words: list[Word], rate: float, random: Random) -> list[Word]:
+def shuffled(words: list[Node], rate: float, random: Random) -> list[Node]:
     """At each head, with the chance `rate`, it and its subtrees take a random order.
 
     Subtrees come out in one piece, so no arcs cross.
     """
-    family: dict[Word | None, list[Word]] = defaultdict(list)
+    family: dict[Node | None, list[Node]] = defaultdict(list)
     for word in words:
         family[word.head].append(word)
         family[word].append(word)
@@ -93,8 +94,25 @@ def shuffled(words: list[Word], rate: float, random: Random) -> list[Word]:
             continue
         members = family[head]
         if len(members) > 1 and random.random() < rate:
-            free = [w for w in members if w is head or w.relation not in UNMOVED]
-            moved = dict(zip(free, random.sample(free, len(free))))
-            members = [moved.get(word, word) for word in members]
+            members = _reordered(members, head, random)
         stack += [(word, word is head) for word in reversed(members)]
     return order
+
+
+def _reordered(members: list[Node], head: Node, random: Random) -> list[Node]:
+    """A head and its dependents, of which the `UNMOVED` keep their places.
+
+    The head never passes one of those, and never leaves one that is `JOINED` to it.
+    """
+    stays = [word is not head and word.relation in UNMOVED for word in members]
+    at = members.index(head)
+    start = max((i + 1 for i in range(at) if stays[i]), default=0)
+    stop = min((i for i in range(at, len(members)) if stays[i]), default=len(members))
+    is_joined = at + 1 < len(members) and members[at + 1].relation in JOINED
+    place = at if is_joined else random.randrange(start, stop)
+    free = [w for w, fixed in zip(members, stays) if not fixed and w is not head]
+    random.shuffle(free)
+    return [
+        head if i == place else word if stays[i] else free.pop()
+        for i, word in enumerate(members)
+    ]

@@ -1,6 +1,7 @@
 """Dependency trees. `heads[i]` is the head of word `i + 1`, and 0 is the root."""
 
 from collections.abc import Sequence
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,6 +49,13 @@ def best_tree(scores: NDArray[np.floating]) -> list[int]:
     graph[:, 0] -= (n + 1) * prohibitive
     np.fill_diagonal(graph, -np.inf)
     return _chu_liu_edmonds(graph)
+
+
+def best_trees(scores: NDArray[np.floating], lengths: list[int]) -> NDArray[np.int64]:
+    """The same for sentences whose rows follow one another, padded to the longest."""
+    edges = pairwise(accumulate(lengths, initial=0))
+    trees = (best_tree(scores[i:j, : j - i + 1]) for i, j in edges)
+    return np.fromiter(chain.from_iterable(trees), np.int64)
 
 
 def _chu_liu_edmonds(graph: NDArray[np.float64]) -> list[int]:

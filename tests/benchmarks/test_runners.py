@@ -4,7 +4,7 @@ import languages
 import pytest
 import study
 
-from spacy_xling.storage import read_json
+from spacy_xling.files import read_json
 
 pytestmark = pytest.mark.usefixtures("project")
 

@@ -6,7 +6,7 @@ import records
 import study
 import tables
 
-from spacy_xling.storage import write_json
+from spacy_xling.files import write_json
 
 
 @pytest.fixture(autouse=True)

@@ -4,11 +4,11 @@ import pytest
 
 from spacy_xling import XlingError
 from spacy_xling.bitext.drawing import draw_pair
-from spacy_xling.bitext.folder import empty_sentence
 from spacy_xling.cli.rules import draw
-from spacy_xling.corpus.conllu import Row, Sentence
+from spacy_xling.formats.aligned_folder import empty_sentence
+from spacy_xling.formats.conllu import Row, Sentence
 
-from .test_folder import PAIRS, sentence, write_folder
+from ..formats.test_aligned_folder import PAIRS, sentence, write_folder
 
 
 def drawn(source, target, links=()):

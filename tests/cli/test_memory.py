@@ -8,7 +8,7 @@ import torch
 SCRIPT = """
 import contextlib, torch
 from spacy_xling.cli import main
-from spacy_xling.models.linear import linear
+from spacy_xling.encoder.backends.operators import linear
 
 with contextlib.suppress(SystemExit):
     main()

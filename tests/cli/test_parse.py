@@ -4,10 +4,10 @@ import json
 import pytest
 from spacy.tokens import DocBin
 
-from spacy_xling.corpus.docs import one_sentence
-from spacy_xling.parsing import files
+from spacy_xling.doc_arrays import one_sentence
+from spacy_xling.pipeline import streaming as files
 
-from ..corpus.test_conllu import CLEAN
+from ..formats.test_conllu import CLEAN
 from ..pipeline.test_applications import AWKWARD, TEXT
 from ..util import assert_passes_validator, parse
 

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 import torch
 
+from spacy_xling.encoder.frozen import Input, mean_pool
 from spacy_xling.models.biaffine import arc_scores, head_log_probs, label_scores
 from spacy_xling.models.layer_mix import ScalarMix
 from spacy_xling.models.losses import weighted_loss, word_weights
 from spacy_xling.models.pgn import PGNScorer, generate
 from spacy_xling.models.sentence_encoders import BiLSTM
-from spacy_xling.models.transformer.encoder import Input, mean_pool
-from spacy_xling.selftrain import selection
+from spacy_xling.workflow import strategies
 
 
 def tensor(values):
@@ -90,31 +90,31 @@ def test_equations_4_to_7_are_a_bilstm_with_generated_weights_and_an_mlp():
 
 
 def test_equation_8():
-    assert selection.prob(np.array([0.5, 0.8])) == pytest.approx(log(0.4))
+    assert strategies.prob(np.array([0.5, 0.8])) == pytest.approx(log(0.4))
 
 
 def test_equation_9():
     heads = np.array([0.5, 0.8])
-    assert selection.delta(heads, np.array([0.3, 0.1])) == pytest.approx(log(0.14))
-    assert selection.delta(np.array([0.3, 0.1]), heads) is None  # not (-0.2)(-0.7)
+    assert strategies.delta(heads, np.array([0.3, 0.1])) == pytest.approx(log(0.14))
+    assert strategies.delta(np.array([0.3, 0.1]), heads) is None  # not (-0.2)(-0.7)
 
 
 def test_equation_10_compares_the_targets_tags():
     as_target = np.array([[0.7, 0.2, 0.1], [0.1, 0.6, 0.3]])
     as_source = np.array([[0.2, 0.0, 0.8], [0.0, 0.8, 0.2]])
-    assert selection.pos(as_target, as_source) == pytest.approx(log(0.5 * 0.8))
+    assert strategies.pos(as_target, as_source) == pytest.approx(log(0.5 * 0.8))
 
 
 def test_stratified_selection_takes_the_best_of_each_length():
     scores, lengths = [-1, -2, -9, None, -8, -7, -6], [5, 5, 30, 30, 30, 30, 30]
-    ranks = selection.stratified(scores, lengths)
+    ranks = strategies.stratified(scores, lengths)
     assert ranks == [3 / 4, 1 / 4, 1 / 8, None, 3 / 8, 5 / 8, 7 / 8]
-    assert selection.best(ranks, 3) == {0, 5, 6}
+    assert strategies.best(ranks, 3) == {0, 5, 6}
 
 
 def test_selection_skips_the_excluded_and_breaks_ties_by_order():
-    assert selection.best([-3.0, None, -1.0, -3.0], 2) == {0, 2}
-    assert selection.best([None, -1.0], 2) == {1}
+    assert strategies.best([-3.0, None, -1.0, -3.0], 2) == {0, 2}
+    assert strategies.best([None, -1.0], 2) == {1}
 
 
 @pytest.mark.parametrize(

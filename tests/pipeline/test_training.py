@@ -115,6 +115,18 @@ def test_spacy_train_with_the_stock_reader_and_a_live_encoder(encoder, tmp_path)
     assert scores["dep_uas"] > 0.6
 
 
+def test_an_annotating_tagger_predicts_with_its_latest_weights(encoder):
+    """`spacy train` annotates between the update and the optimiser's step."""
+    nlp = blank(encoder)
+    fit(nlp, examples := examples_of(nlp, SENTENCES), steps=0)
+    tagger, docs = nlp.get_pipe("pgn_tagger"), [examples[0].predicted]
+    annotating = ["xling_transformer", "pgn_tagger"]
+    nlp.update(examples, sgd=False, annotates=annotating)
+    tagger.finish_update(Adam(0.05))
+    reloaded = blank("none").from_bytes(nlp.to_bytes()).get_pipe("pgn_tagger")
+    np.testing.assert_allclose(tagger.predict(docs), reloaded.predict(docs), atol=1e-5)
+
+
 def gradient(parser, example):
     parser.update([example])
     weights = list(parser.model.shims[0].module.parameters())
@@ -152,11 +164,13 @@ def test_probabilities_on_tokens_are_the_models(encoder):
     doc = nlp(bare(nlp, examples[0]))
     parser = nlp.get_pipe("biaffine_parser")
     output = parser.model.predict(ParserInput([doc]))
-    for token, arcs, labels in zip(doc, np.exp(output.arcs), np.exp(output.labels)):
+    (every_label,) = output.labels.at_every_head()
+    for token, arcs in zip(doc, np.exp(output.arcs)):
         head = 0 if token.head == token else token.head.i + 1
+        labels = np.exp(every_label[token.i, head])
         assert token._.head_prob == pytest.approx(arcs[head])
         assert token._.dep_prob == pytest.approx(
-            labels[parser.labels.index(token.dep_)]
+            labels[parser.labels.index(token.dep_)], rel=1e-4
         )
     product = np.prod([token._.head_prob for token in doc])
     assert doc[:]._.confidence == pytest.approx(product ** (1 / len(doc)))

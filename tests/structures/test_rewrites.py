@@ -10,7 +10,7 @@ from spacy_xling.ud import RELATIONS
 def tree(text):
     """From `UPOS/head/relation`, with heads from 1."""
     rows = [item.split("/") for item in text.split()]
-    words = [rewrites.Word(i, upos, label) for i, (upos, _, label) in enumerate(rows)]
+    words = [rewrites.Node(i, upos, label) for i, (upos, _, label) in enumerate(rows)]
     for word, (_, head, _) in zip(words, rows):
         word.head = words[int(head) - 1] if int(head) else None
     return words
@@ -24,11 +24,16 @@ def arcs(words):
     return " ".join(f"{h}/{w.relation}" for h, w in zip(heads(words), words))
 
 
+def orders(text, rate=1):
+    found = (rewrites.shuffled(tree(text), rate, random.Random(n)) for n in range(50))
+    return {"".join(str(word.index) for word in order) for order in found}
+
+
 def random_tree(draws):
     labels = [*RELATIONS, *["compound", "flat", "det", "case"] * 10]
     tags = ["PROPN", "PROPN", "NOUN", "DET", "ADP", "VERB"]
     words = [
-        rewrites.Word(i, draws.choice(tags), draws.choice(labels))
+        rewrites.Node(i, draws.choice(tags), draws.choice(labels))
         for i in range(draws.randint(1, 15))
     ]
     grown = draws.sample(words, len(words))
@@ -66,14 +71,34 @@ def test_only_function_words_without_dependents_are_omitted(scale, draw, kept):
 
 
 def test_shuffling_moves_whole_subtrees_and_leaves_punctuation():
-    words = tree("DET/2/det NOUN/3/nsubj VERB/0/ROOT PUNCT/3/punct")
+    text = "DET/2/det NOUN/3/nsubj VERB/0/ROOT PUNCT/3/punct"
+    assert orders(text, rate=0) == {"0123"}
+    assert orders(text) == {"0123", "1023", "2013", "2103"}
 
-    def orders(rate):
-        found = (rewrites.shuffled(words, rate, random.Random(n)) for n in range(50))
-        return {"".join(str(word.index) for word in order) for order in found}
 
-    assert orders(0) == {"0123"}
-    assert orders(1) == {"0123", "1023", "2013", "2103"}
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("PROPN/0/ROOT PROPN/1/flat NOUN/1/nmod", {"012"}),
+        (
+            "ADJ/2/amod NOUN/0/ROOT NOUN/2/conj NOUN/2/nmod",
+            {"0123", "1023", "3120", "1320"},
+        ),
+        ("CCONJ/2/cc NOUN/0/ROOT NOUN/2/nmod", {"012", "021"}),
+    ],
+)
+def test_a_head_does_not_jump_over_a_dependent_that_stays(text, expected):
+    assert orders(text) == expected
+
+
+def test_dependents_that_stay_keep_their_side_in_any_tree():
+    draws = random.Random(0)
+    for _ in range(300):
+        order = rewrites.shuffled(random_tree(draws), 1, draws)
+        for word in order:
+            if word.head and word.relation in rewrites.UNMOVED:
+                is_before = order.index(word) < order.index(word.head)
+                assert is_before == (word.index < word.head.index)
 
 
 def test_a_deep_tree_is_no_problem():

@@ -1,0 +1,129 @@
+"""Fits the joint model to users' gold links and trees: the work behind `xling fit`."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from spacy.util import minibatch
+
+from ..errors import XlingError, listed
+from ..formats.conllu import Sentence
+from ..formats.links import Link, parse_links
+from ..formats.pairs import Entry, read_pairs, to_doc
+from ..formats.text import describe, read_lines
+from ..pipeline.loading import load_pipeline
+from .aligner import BATCH_PAIRS, Aligner
+from .joint_parsing import unfit
+from .model.decoding import Fallback, pose
+from .model.learning import Gold, fit
+from .model.problem import Problem
+from .model.sides import Side
+
+
+class Annotated(NamedTuple):
+    entry: Entry
+    sure: set[Link]
+    possible: set[Link]
+    complete: bool  # whether a link that is not listed is wrong
+
+    @property
+    def gold(self) -> Gold:
+        source, target = map(_heads, self.entry[:2])
+        links = np.full((len(source), len(target)), -float(self.complete))
+        for value, cells in (0, self.possible), (1, self.sure):
+            for link in cells:
+                links[link] = value
+        return Gold(source, target, links)
+
+
+def read_gold(
+    first: Path, second: Path | None, links: Path | None, partial: bool, encoding: str
+) -> list[Annotated]:
+    """Links come from a third column or from `links`, and trees from CoNLL-U."""
+    entries = list(read_pairs(first, second, encoding, columns=2 if links else 3))
+    lines = [(entry.where, entry.links) for entry in entries]
+    if links:
+        lines = [(f"{describe(links)}, line {n}", s) for n, s in read_lines(links)]
+    found = []
+    for entry, (where, text) in zip_longest(entries, lines, fillvalue=(None, None)):
+        if not isinstance(entry, Entry):
+            if text and text.strip():
+                raise XlingError(f"{where}: there are only {len(entries)} pairs.")
+        elif where is None:
+            raise XlingError(f"{entry.where}: {links} has no line for this pair.")
+        else:
+            n, m = (len(_heads(side)) for side in entry[:2])
+            sure, possible = parse_links(text or "", (n, m), where)
+            found.append(Annotated(entry, sure, possible, bool(sure) and not partial))
+    heads = (h for pair in found for side in pair.entry[:2] for h in _heads(side))
+    if not any(pair.sure for pair in found) and all(head is None for head in heads):
+        raise XlingError(
+            f"{describe(first)} has neither links nor trees to learn from."
+        )
+    return found
+
+
+def _heads(side: object) -> list[int | None]:
+    if isinstance(side, Sentence):
+        return [None if word.head == "_" else int(word.head) for word in side.words]
+    return [None] * len(str(side).split())
+
+
+def sides(
+    aligner: Aligner, entries: Iterable[Entry]
+) -> Iterator[tuple[Side, Side] | Fallback]:
+    """Of tokenised pairs, with the trees that they have withheld."""
+    source, target = aligner.pipelines
+    for batch in minibatch(entries, BATCH_PAIRS):
+        first, second = aligner.halves(
+            [
+                (to_doc(source, e.source, True), to_doc(target, e.target, True))
+                for e in batch
+            ]
+        )
+        reasons = list(map(unfit, first.docs, second.docs))
+        fit = [i for i, reason in enumerate(reasons) if reason is None]
+        found = ((a[0], b[0]) for a, b in zip(first.sides(fit), second.sides(fit)))
+        yield from (reason or next(found) for reason in reasons)
+
+
+def examples(
+    aligner: Aligner, pairs: list[Annotated]
+) -> tuple[list[tuple[Problem, Gold]], Counter[Fallback]]:
+    """Those that the joint model can take, and why it cannot take the others."""
+    posed = [
+        both if isinstance(both, Fallback) else pose(*both, aligner.weights)
+        for both in sides(aligner, (pair.entry for pair in pairs))
+    ]
+    usable = [(p, pair.gold) for p, pair in zip(posed, pairs) if isinstance(p, Problem)]
+    return usable, Counter(p for p in posed if isinstance(p, Fallback))
+
+
+def fit_files(
+    models: tuple[str, str],
+    inputs: tuple[Path, Path | None],
+    output: Path,
+    *,
+    links: Path | None,
+    partial: bool,
+    weights: Path | None,
+    epochs: int,
+    encoding: str,
+) -> tuple[int, Counter[Fallback]]:
+    """Returns how many pairs were used, and how many were left out for each reason."""
+    given = {path.resolve() for path in (*inputs, links) if path}
+    if output.is_dir() or output.resolve() in given:
+        raise XlingError(f"The weights need a file of their own, not {output}.")
+    annotated = read_gold(*inputs, links, partial, encoding)
+    aligner = Aligner(load_pipeline(models[0]), load_pipeline(models[1]), weights)
+    usable, skipped = examples(aligner, annotated)
+    if not usable:
+        raise XlingError(f"No pair of {inputs[0]} can be aligned: {listed(skipped)}.")
+    names = usable[0][0].names
+    theta = fit(usable, aligner.weights.vector(names), epochs=epochs)
+    origin = f"Fitted on {inputs[0].name}, starting from: {aligner.weights.origin}"
+    aligner.weights.with_vector(names, theta, origin).save(output)
+    return len(usable), skipped

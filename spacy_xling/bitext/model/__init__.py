@@ -1,0 +1,1 @@
+"""The joint model of two trees and their word alignment, on arrays."""

@@ -1,1 +1,0 @@
-"""Reading and writing corpora, and the cache of their features."""

@@ -1,0 +1,1 @@
+"""The frozen transformer: loading, trimming, running and caching it."""

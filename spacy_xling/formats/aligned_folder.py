@@ -1,0 +1,89 @@
+"""The folder that `xling align` writes: two CoNLL-U files and the links, in step."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+from pathlib import Path
+
+from spacy.tokens import Doc
+
+from ..errors import XlingError
+from .conllu import Row, Sentence, read_conllu
+from .conllu_docs import to_sentence
+from .links import Link, parse_links
+from .text import read_lines, require_file
+
+FILES = ("source.conllu", "target.conllu", "links.txt")
+
+Pair = tuple[Sentence, Sentence, set[Link]]
+
+_EMPTY = "# empty = yes"
+
+
+def empty_sentence() -> Sentence:
+    """What stands for an empty side, since CoNLL-U has no sentence without words."""
+    return Sentence([_EMPTY], [Row("1", "_", upos="X", head="0", deprel="root")])
+
+
+def is_empty(sentence: Sentence) -> bool:
+    return _EMPTY in sentence.comments
+
+
+def whole_sentence(doc: Doc, confidences: bool = False) -> Sentence:
+    """One sentence, whatever the Doc is, so that parallel files stay in step.
+
+    An empty Doc gets a placeholder. The parts of one that was split at the limit of
+    length hang from the first.
+    """
+    if not doc.text.strip():
+        return empty_sentence()
+    whole, *parts = (to_sentence(span, confidences) for span in doc.sents)
+    root = next(word.id for word in whole.words if word.head == "0")
+    for part in parts:
+        offset = len(whole.words)
+        for row in part.rows:
+            row.id = "-".join(str(int(i) + offset) for i in row.id.split("-"))
+            if row.head == "0":
+                row.head, row.deprel = root, "parataxis"
+            elif row.is_word:
+                row.head = str(int(row.head) + offset)
+        whole.rows += part.rows
+    return whole
+
+
+def read_folder(folder: Path) -> Iterator[Pair]:
+    """Stream the pairs with their sure links. Each source sentence has a tree."""
+    if not folder.is_dir():
+        cause = "is a file" if folder.exists() else "does not exist"
+        raise XlingError(f"{folder} {cause}. Name a folder that `xling align` wrote.")
+    paths = [require_file(folder / name) for name in FILES]
+    lines = (line for _, line in read_lines(paths[2]))
+    parts = zip_longest(read_conllu(paths[0]), read_conllu(paths[1]), lines)
+    for number, (source, target, line) in enumerate(parts, 1):
+        if source is None and target is None and not line.strip():
+            continue  # blank lines after the last pair
+        if source is None or target is None or line is None:
+            raise _out_of_step(paths, number, source, target, line)
+        if not source.has_tree:
+            raise XlingError(f"{paths[0]}, line {source.line}: this tree lacks heads.")
+        shape = _length(source), _length(target)
+        sure, _ = parse_links(line, shape, f"{paths[2]}, line {number}")
+        yield source, target, sure
+
+
+def read_pair(folder: Path, number: int) -> Pair:
+    """One pair, counted from 1."""
+    count = 0
+    for count, pair in enumerate(read_folder(folder), 1):
+        if count == number:
+            return pair
+    raise XlingError(f"There is no pair {number}: {folder} has {count:,}.")
+
+
+def _length(sentence: Sentence) -> int:
+    return 0 if is_empty(sentence) else len(sentence.words)
+
+
+def _out_of_step(paths: list[Path], number: int, *parts: object) -> XlingError:
+    ended = [part is None for part in parts]
+    short, long = paths[ended.index(True)], paths[ended.index(False)]
+    return XlingError(f"{short} ends before pair {number}, which {long.name} has.")

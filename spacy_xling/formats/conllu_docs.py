@@ -1,0 +1,104 @@
+"""Between CoNLL-U sentences and Docs, whether of words or of written tokens."""
+
+from typing import Any
+
+from spacy.tokens import Doc, Span, Token
+from spacy.vocab import Vocab
+
+from ..doc_arrays import one_sentence, set_tree
+from ..extensions import mark_as_words
+from ..ud import ROOT, nfc
+from .conllu import Row, Sentence
+
+_MISC_KEYS = {"head_prob": "HeadProb", "dep_prob": "DepProb", "pos_prob": "PosProb"}
+
+
+def sentence_to_doc(
+    vocab: Vocab, sentence: Sentence, *, tags: bool = True, tree: bool = True
+) -> Doc:
+    """A Doc of the sentence's words. `tags` covers UPOS, lemmas and features."""
+    words = sentence.words
+    spaces = [
+        row.space_after or word is not parts[-1]
+        for row, parts in sentence.tokens
+        for word in parts
+    ]
+    doc = Doc(vocab, words=[word.form for word in words], spaces=spaces)
+    one_sentence(mark_as_words(doc))
+    if tags:
+        has_features = any(word.feats != "_" for word in words)
+        for token, word in zip(doc, words):
+            if word.upos != "_":
+                token.pos_ = word.upos
+            if word.lemma != "_":
+                token.lemma_ = nfc(word.lemma)
+            if has_features:
+                token.set_morph(word.feats)  # type: ignore[attr-defined]
+    if tree and any(word.head != "_" for word in words):
+        heads = [
+            i if w.head in ("_", "0") else int(w.head) - 1 for i, w in enumerate(words)
+        ]
+        set_tree(doc, heads, [_relation(word.head, word.deprel) for word in words])
+    return doc
+
+
+def _relation(head: str, deprel: str) -> str:
+    """spaCy takes a token without a relation for one without a head."""
+    return {"_": "", "0": ROOT}.get(head, "dep" if deprel == "_" else deprel)
+
+
+def token_doc(vocab: Vocab, sentence: Sentence) -> Doc:
+    """The sentence as it is written, with the forms of each token's words."""
+    tokens = sentence.tokens
+    forms, spaces = zip(*((row.form, row.space_after) for row, _ in tokens))
+    doc = one_sentence(Doc(vocab, words=list(forms), spaces=list(spaces)))
+    for token, (_, words) in zip(doc, tokens):
+        token._.xling_words = tuple({"form": word.form} for word in words)
+    return doc
+
+
+def to_sentence(span: Span, confidences: bool = False) -> Sentence:
+    """A parsed sentence, in NFC, as UD requires."""
+    rows = []
+    for token in span:
+        own = [Row(str(word["id"]), word["form"]) for word in token._.words]
+        if len(own) > 1:
+            own.insert(0, Row(f"{own[0].id}-{own[-1].id}", nfc(token.text)))
+        if own and not _space_after(token):
+            own[0].misc = "SpaceAfter=No"
+        rows.extend(own)
+    return annotate(Sentence([], rows), span, confidences)
+
+
+def annotate(sentence: Sentence, span: Span, confidences: bool = False) -> Sentence:
+    """Write the span's predictions into the sentence with the same words, in place."""
+    words = [word for token in span for word in token._.words]
+    for row, word in zip(sentence.words, words, strict=True):
+        _fill(row, word)
+        for name, key in _MISC_KEYS.items():
+            if confidences and word[name] is not None:
+                row.set_misc(key, f"{word[name]:.4f}")
+    return sentence
+
+
+def add_comments(sentence: Sentence, number: int) -> None:
+    """Add `sent_id` and `text`, which UD requires, unless they are there."""
+    present = {line[1:].partition("=")[0].strip() for line in sentence.comments}
+    for key, value in (("sent_id", number), ("text", sentence.text)):
+        if key not in present:
+            sentence.comments.append(f"# {key} = {value}")
+
+
+def _fill(row: Row, word: dict[str, Any]) -> None:
+    row.upos = word["upos"] or row.upos
+    if word["head"] is not None:
+        row.head, row.deprel = str(word["head"]), word["deprel"]
+    if row.lemma == "_":
+        row.lemma = nfc(word["lemma"] or "").strip() or "_"
+    if row.feats == "_" and word["feats"]:  # UD's order ignores case, unlike spaCy's
+        row.feats = "|".join(sorted(word["feats"].split("|"), key=str.lower))
+
+
+def _space_after(token: Token) -> bool:
+    last = token.i + 1 == len(token.doc)
+    return bool(token.whitespace_) or last or token.nbor().is_space

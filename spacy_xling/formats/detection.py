@@ -1,0 +1,28 @@
+"""The formats that input may have, and which of them a file is in."""
+
+import re
+from enum import StrEnum
+from itertools import chain
+
+from .text import Lines
+
+_CONLLU = re.compile(r"# *(sent_id|text) *=|\d+([-.]\d+)?(\t[^\t]*){9}")
+_PEEK_LINES = 100
+
+
+class Format(StrEnum):
+    text = "text"
+    lines = "lines"
+    tokens = "tokens"
+    conllu = "conllu"
+
+
+def guess_format(name: str, lines: Lines) -> tuple[Format, Lines]:
+    """CoNLL-U by its name, its comments or its first other line. Else text."""
+    seen = []
+    for number, line in lines:
+        seen.append((number, line))
+        if len(seen) == _PEEK_LINES or (line.strip() and not line.startswith("#")):
+            break
+    conllu = ".conll" in name.lower() or any(_CONLLU.match(line) for _, line in seen)
+    return Format.conllu if conllu else Format.text, chain(seen, lines)

@@ -1,0 +1,58 @@
+"""The outputs of the commands. A file appears only once it is whole."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from spacy.tokens import Doc
+from xopen import xopen
+
+from ..errors import XlingError
+from ..files import atomic
+from .conllu import Sentence
+from .docbin import DocWriter
+from .text import STDIN
+
+Write = Callable[[Doc, list[Sentence]], object]
+
+
+@contextmanager
+def open_bytes(path: Path) -> Iterator[IO[bytes]]:
+    """Standard output, a device, or a file that is compressed if its suffix says so."""
+    if path == STDIN:
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+    elif path.is_dir():
+        raise XlingError(f"{path} is a folder, not a file.")
+    elif _is_stream(path):
+        with path.open("ab") as device:
+            yield device
+    else:
+        with atomic(path.resolve()) as scratch, xopen(scratch, "wb", threads=0) as file:
+            yield file
+
+
+@contextmanager
+def open_output(path: Path) -> Iterator[Write]:
+    """A DocBin for `.spacy`, and else CoNLL-U."""
+    with open_bytes(path) as file:
+        if ".spacy" in path.suffixes:
+            docs = DocWriter()
+            yield lambda doc, sentences: docs.add(doc)
+            file.write(docs.to_bytes())
+        elif path == STDIN:
+            yield lambda doc, sentences: (file.write(_encode(sentences)), file.flush())
+        else:
+            yield lambda doc, sentences: file.write(_encode(sentences))
+
+
+def _is_stream(path: Path) -> bool:
+    """These must be written to, and never replaced."""
+    descriptor = path.parent == Path("/dev/fd") or path == Path("/dev/stdout")
+    return descriptor or path.is_char_device() or path.is_fifo()
+
+
+def _encode(sentences: list[Sentence]) -> bytes:
+    return "".join(map(str, sentences)).encode()

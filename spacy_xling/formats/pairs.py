@@ -1,0 +1,77 @@
+"""Users' parallel text: a TSV file, or two files whose lines or sentences match."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..errors import XlingError
+from .conllu import Sentence, parse_conllu
+from .conllu_docs import sentence_to_doc
+from .detection import Format, guess_format
+from .text import Lines, describe, read_lines, split_cells
+
+
+class Entry(NamedTuple):
+    """One pair. A side is text, or a sentence of CoNLL-U."""
+
+    source: str | Sentence
+    target: str | Sentence
+    links: str | None  # a third column
+    where: str
+
+
+def read_pairs(
+    first: Path, second: Path | None, encoding: str, columns: int = 2
+) -> Iterator[Entry]:
+    """A blank line is a pair with empty sides, unless it is at a file's end."""
+    if second is None:
+        name = describe(first)
+        for number, line in _without_blank_end(read_lines(first, encoding)):
+            where = f"{name}, line {number}"
+            source, target, *links = split_cells(line, where, columns)
+            yield Entry(source, target, links[0] if links else None, where)
+        return
+    names = describe(first), describe(second)
+    sides = zip_longest(*(_side(path, encoding) for path in (first, second)))
+    for count, both in enumerate(sides):
+        if None not in both:
+            yield Entry(both[0][1], both[1][1], None, f"{names[0]}, line {both[0][0]}")
+            continue
+        longer = int(both[0] is None)
+        number, content = both[longer]
+        if content:
+            raise XlingError(
+                f"{names[longer]}, line {number}: it has no counterpart, since "
+                f"{names[1 - longer]} ends before pair {count + 1}."
+            )
+
+
+def to_doc(nlp: Language, side: str | Sentence, tokenized: bool) -> Doc:
+    """Tokenised text gives the words, so that the links count what the user counts."""
+    if isinstance(side, Sentence):
+        return sentence_to_doc(nlp.vocab, side, tree=False)
+    return Doc(nlp.vocab, side.split()) if tokenized else nlp.make_doc(side)
+
+
+def _side(path: Path, encoding: str) -> Iterator[tuple[int, Any]]:
+    format, lines = guess_format(describe(path), read_lines(path, encoding))
+    if format is Format.conllu:
+        return (
+            (s.line, s) for s in parse_conllu(describe(path), lines, check_trees=True)
+        )
+    return ((number, " ".join(line.split())) for number, line in lines)
+
+
+def _without_blank_end(lines: Lines) -> Lines:
+    blanks: list[int] = []
+    for number, line in lines:
+        if line.strip():
+            yield from ((blank, "") for blank in blanks)
+            blanks.clear()
+            yield number, line
+        else:
+            blanks.append(number)

@@ -1,1 +1,0 @@
-"""The frozen encoder: loading, storing and running it."""

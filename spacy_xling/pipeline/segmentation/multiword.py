@@ -1,0 +1,60 @@
+"""Which tokens stand for several words, learned from a corpus."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from ...models.logistic import Decision, fit, log_odds
+from .characters import shape
+
+PRIOR = 1.0
+
+Tokens = Sequence[tuple[str, Sequence[str]]]  # a sentence: each token, with its words
+
+
+def learn_multiword(sentences: Iterable[Tokens]) -> dict[str, Any]:
+    """A lexicon of expansions, and when they apply: `des` may be one word."""
+    sentences = list(sentences)
+    seen: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
+    for sentence in sentences:
+        for token, words in sentence:
+            if len(words) > 1:
+                seen[token.lower()][tuple(word.lower() for word in words)] += 1
+    lexicon = {token: list(ways.most_common(1)[0][0]) for token, ways in seen.items()}
+    decisions = []
+    for sentence in sentences:
+        tokens = [token for token, _ in sentence]
+        for i, (token, words) in enumerate(sentence):
+            if token.lower() in lexicon:
+                decisions.append(Decision(_features(tokens, i), PRIOR, len(words) > 1))
+    return {"lexicon": lexicon, "weights": fit(decisions, l2=0.5)}
+
+
+def expand(learned: dict[str, Any], tokens: Sequence[str], i: int) -> list[str]:
+    """The words of a sentence's token `i`, in the token's case."""
+    token = tokens[i]
+    words = learned["lexicon"].get(token.lower())
+    if not words or log_odds(learned["weights"], _features(tokens, i), PRIOR) <= 0:
+        return [token]
+    if token.isupper() and len(token) > 1:
+        return [word.upper() for word in words]
+    return [words[0].capitalize() if token[0].isupper() else words[0], *words[1:]]
+
+
+def _features(tokens: Sequence[str], i: int) -> list[str]:
+    def at(offset: int) -> str:
+        return tokens[i + offset] if 0 <= i + offset < len(tokens) else ""
+
+    before, after = at(-1).lower(), at(1).lower()
+    contexts = [
+        "",
+        f"case {shape(at(0)[:2])} {i == 0:d}",
+        f"before {before}",
+        f"before shape {shape(at(-1))[:3]}",
+        *(f"before ends {before[-n:]}" for n in (1, 2, 3)),
+        f"earlier {at(-2).lower()}",
+        f"after {after}",
+        f"after shape {shape(at(1))[:3]}",
+        f"after ends {after[-2:]}",
+    ]
+    return [f"{at(0).lower()} {context}" for context in contexts]

@@ -1,0 +1,154 @@
+"""Streams a file through a pipeline: the work behind `xling parse`."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import NamedTuple
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+
+from ..doc_arrays import one_sentence
+from ..errors import XlingError
+from ..formats.conllu import Sentence, parse_conllu
+from ..formats.conllu_docs import add_comments, annotate, sentence_to_doc, to_sentence
+from ..formats.detection import Format, guess_format
+from ..formats.outputs import open_output
+from ..formats.text import STDIN, Lines, describe, read_lines
+from ..progress import progress
+from .loading import factories, load_pipeline
+from .review import LeastCertain
+from .segmentation.running_text import cut_at_sentences
+
+BATCH_WORDS = 4_000
+_TAGGERS = {
+    "upos": "pgn_tagger",
+    "lemma": "trainable_lemmatizer",
+    "feats": "morphologizer",
+}
+
+
+class Item(NamedTuple):
+    """What becomes a Doc: text, tokens, or a sentence whose columns we keep."""
+
+    format: Format
+    content: str | Sentence
+
+    def size(self) -> int:
+        """Roughly its words."""
+        content = self.content
+        return 1 + len(content) // 6 if isinstance(content, str) else len(content.rows)
+
+    def to_doc(self, nlp: Language) -> Doc:
+        if isinstance(self.content, Sentence):
+            return sentence_to_doc(nlp.vocab, self.content, tree=False)
+        if self.format is Format.text:
+            return nlp.make_doc(self.content)
+        if self.format is Format.lines:
+            return one_sentence(nlp.make_doc(self.content))
+        words = self.content.split()
+        return one_sentence(Doc(nlp.vocab, words, spaces=[True] * len(words)))
+
+
+def read_items(
+    nlp: Language, name: str, lines: Lines, format: Format
+) -> Iterator[Item]:
+    contents: Iterator[str | Sentence]
+    if format is Format.conllu:
+        contents = parse_conllu(name, lines, check_trees=False)
+    elif format is Format.text:
+        contents = cut_at_sentences(nlp, (f"{line}\n" for _, line in lines))
+    else:
+        contents = (line.strip() for _, line in lines if line.strip())
+    return (Item(format, content) for content in contents)
+
+
+def parse_file(
+    model: str,
+    input: Path,
+    output: Path,
+    *,
+    format: Format | None,
+    encoding: str,
+    overwrite: bool,
+    confidence: bool,
+    least_certain: int,
+    review: Path,
+) -> None:
+    """Memory is that of one batch, but for a DocBin, which is written in one piece."""
+    name = describe(input)
+    guessed, lines = guess_format(name, read_lines(input, encoding))
+    format = format or guessed
+    _check_paths(input, output, review if least_certain else None, format)
+    doubtful = LeastCertain(least_certain)
+    number = 0
+    with ExitStack() as stack:
+        write = stack.enter_context(open_output(output))
+        write_review = (
+            stack.enter_context(open_output(review)) if least_certain else None
+        )
+        nlp = load_pipeline(model)
+        bar = stack.enter_context(progress("Parsing", None, "sentences"))
+        for items in _batches(read_items(nlp, name, lines, format)):
+            if overwrite:
+                _forget_tags(items, factories(nlp))
+            with nlp.memory_zone():
+                for item, doc in zip(items, nlp.pipe(i.to_doc(nlp) for i in items)):
+                    sentences = []
+                    for span, sentence in _sentences(item, doc, confidence):
+                        number += 1
+                        add_comments(sentence, number)
+                        sentences.append(sentence)
+                        if least_certain:
+                            doubtful.add(span._.confidence, number, sentence)
+                    write(doc, sentences)
+                    bar.update(len(sentences))
+        if not number:
+            raise XlingError(f"{name} has no text.")
+        if write_review:
+            write_review(Doc(nlp.vocab), doubtful.sentences())
+
+
+def _check_paths(
+    input: Path, output: Path, review: Path | None, format: Format
+) -> None:
+    """CoNLL-U may be parsed in place. Any other overlap would lose data."""
+    source, target = input.resolve(), output.resolve()
+    if input != STDIN and source == target and format is not Format.conllu:
+        raise XlingError(f"The output would overwrite the input, {input}.")
+    if review and (review.resolve() == target or ".spacy" in review.suffixes):
+        raise XlingError(f"--review needs a CoNLL-U file of its own, not {review}.")
+    if review and review != STDIN and review.exists():
+        raise XlingError(
+            f"{review} exists, and may hold corrections. Name another with --review."
+        )
+
+
+def _batches(items: Iterator[Item]) -> Iterator[list[Item]]:
+    batch, size = [], 0
+    for item in items:
+        batch.append(item)
+        size += item.size()
+        if size >= BATCH_WORDS:
+            yield batch
+            batch, size = [], 0
+    yield batch
+
+
+def _forget_tags(items: list[Item], present: set[str]) -> None:
+    """Empty the columns that this pipeline will fill again."""
+    columns = [column for column, factory in _TAGGERS.items() if factory in present]
+    for item in items:
+        for word in item.content.words if isinstance(item.content, Sentence) else ():
+            for column in columns:
+                setattr(word, column, "_")
+
+
+def _sentences(
+    item: Item, doc: Doc, confidence: bool
+) -> Iterator[tuple[Span, Sentence]]:
+    if isinstance(item.content, Sentence):
+        yield doc[:], annotate(item.content, doc[:], confidence)
+    else:
+        spans = (span for span in doc.sents if span.text.strip())
+        yield from ((span, to_sentence(span, confidence)) for span in spans)

@@ -1,1 +1,0 @@
-"""Selection, and the steps of the `selftrain` workflow."""

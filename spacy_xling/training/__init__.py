@@ -1,0 +1,1 @@
+"""What `spacy train` calls: the readers, batcher, augmenter and logger."""

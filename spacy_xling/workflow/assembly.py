@@ -1,0 +1,60 @@
+"""Joins the steps' results, and the encoder, into the pipeline that users get."""
+
+import string
+from collections import Counter
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from spacy.language import Language
+
+from ..ud import nfc
+from .data.target import Target
+from .encoders import Encoder
+from .steps.segmentation import Segmentation
+from .steps.spacy_train import Trained, joined
+
+ALPHABET_LINES = 50_000
+RARE = 1e-6  # a character with less than this share of the raw text is foreign
+
+
+@dataclass(frozen=True)
+class Assembly:
+    """The parts of a whole pipeline."""
+
+    target: Target
+    segmentation: Segmentation
+    encoder: Encoder
+    components: tuple[Trained, ...]  # those that follow the encoder, in order
+
+    @property
+    def identity(self) -> list[str]:
+        return [step.name for step in (self.segmentation, *self.components)]
+
+    def without_encoder(self) -> Language:
+        """For a caller that takes the features from the cache."""
+        nlp = joined(self.components, self.segmentation.load())
+        nlp.add_pipe("xling_tokens")
+        return nlp
+
+    def whole(self, trim: bool = False) -> Language:
+        """`trim` drops the encoder's pieces that the target's alphabet cannot spell."""
+        nlp = self.without_encoder()
+        transformer: Any = nlp.add_pipe(
+            "xling_transformer",
+            after="xling_words",
+            config={"model": self.encoder.config},
+        )
+        transformer.initialize(list)
+        if trim:
+            transformer.model.trim(alphabet(self.target))
+        return nlp
+
+
+def alphabet(target: Target) -> set[str]:
+    """ASCII, and the characters of the raw text and the POS corpus, in both cases."""
+    counts = Counter(nfc(" ".join(islice(target.raw_sentences(), ALPHABET_LINES))))
+    least = RARE * counts.total()
+    letters = "".join(char for char, count in counts.items() if count >= least)
+    letters += "".join(sentence.text for sentence in target.sentences.tagged)
+    return set(string.printable + letters + letters.lower() + letters.upper())

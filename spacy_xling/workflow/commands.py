@@ -1,0 +1,178 @@
+"""The commands of project.yml. Each does what it needs of the earlier ones too."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from wasabi import msg
+
+from ..encoder.pieces import word_pieces
+from ..errors import XlingError
+from ..evaluation.tables import score_table
+from .distillation import Distillation
+from .plan import Plan
+from .release import metadata
+from .release.comparison import comparison
+from .release.report import write_report
+from .release.wheels import model_wheel, own_wheel
+from .steps import cluster, scoring
+from .store import Result
+from .variables import check_runner
+
+# Past either of these, the encoder has hardly seen the language's script or words.
+MAX_UNKNOWN_SHARE = 0.05
+MAX_PIECES_A_WORD = 3.5
+
+
+def run_command(name: str, assignments: Iterable[str]) -> None:
+    if name not in COMMANDS:
+        raise XlingError(
+            f"There is no step {name!r}. The steps are: {', '.join(COMMANDS)}."
+        )
+    # spaCy rewrites this after each command, and fails on one that a kill left empty.
+    if (lock := Path("project.lock")).exists() and not lock.stat().st_size:
+        lock.unlink(missing_ok=True)
+    check_runner()
+    COMMANDS[name](Plan.of(assignments))
+
+
+def data(plan: Plan) -> None:
+    """Making the plan has checked the settings and fetched the files."""
+    shown = plan.settings.model_dump(include={"lang", "data", "strategy", "profile"})
+    print(", ".join(f"{name}: {value}" for name, value in shown.items()))
+    for source in metadata.sources(plan):
+        print(f"{source['role']}: {source['name']} (licence: {source['license']})")
+    if warning := metadata.license_warning(plan):
+        msg.warn(warning)
+    if plan.settings.ray:
+        with cluster.connected(plan.settings.ray) as ray:
+            print(f"Ray: {ray.cluster_resources().get('CPU', 0):.0f} cores")
+
+
+def convert(plan: Plan) -> None:
+    """Reads every input, so that mistakes show before the long work starts."""
+    _done(plan.pos_corpus, plan.target_trees)
+    vocabulary = plan.encoder.loaded().vocabulary
+    _done(*plan.source_corpus.treebanks, plan.pool)
+    if plan.settings.bitext:
+        plan.aligner_encoder.loaded()
+    words = [token.text for doc in islice(plan.pool.docs(), 500) for token in doc]
+    pieces, unknown_id = word_pieces(vocabulary, words), vocabulary.unknown_id
+    unknown = sum(unknown_id in pieces[word] for word in words) / len(words)
+    per_word = sum(len(pieces[word]) for word in words) / len(words)
+    if unknown > MAX_UNKNOWN_SHARE or per_word > MAX_PIECES_A_WORD:
+        msg.warn(
+            f"The encoder's vocabulary barely covers this text: {unknown:.0%} of the "
+            f"words have unknown pieces, and a word takes {per_word:.1f} pieces. "
+            "Expect poor trees, or choose another `encoder`."
+        )
+
+
+def retrain(plan: Plan) -> None:
+    for number in range(1, plan.settings.rounds + 1):
+        _select(plan, number)
+        _done(plan.parser(number))
+
+
+def show_scores(plan: Plan) -> None:
+    before, after = plan.scored(0), plan.scored(plan.settings.rounds)
+    print(comparison(plan, {f"{plan.source.name} only": before, "Self-trained": after}))
+
+
+def show_source_scores(plan: Plan) -> None:
+    source = plan.source
+    if not source.test:
+        raise XlingError(f"data={plan.settings.data} has no test file for the source.")
+    scored = scoring.source_scored(plan.store, plan.encoder, source, plan.source_parser)
+    print(f"Scores on the test file ({source.langs[0]}), given words and UPOS")
+    print(score_table(scored.scores))
+
+
+def package(plan: Plan) -> None:
+    last = plan.settings.rounds
+    meta = metadata.build_meta(plan, plan.scored(0).scores, plan.scored(last).scores)
+    wheel = model_wheel(plan.store, plan.assembly(last), meta)
+    report = write_report(plan)
+    show_scores(plan)
+    print(f"Report: {report}")
+    _hand_over(plan, wheel)
+
+
+def package_source(plan: Plan) -> None:
+    own = plan.for_source()
+    scores = own.scored(0).scores
+    wheel = model_wheel(own.store, own.assembly(0), metadata.source_meta(own, scores))
+    if "test" in scores:
+        print(f"Scores from the running text of the test file ({own.target.lang})")
+        print(score_table(scores["test"]["text"]))
+    _hand_over(own, wheel)
+
+
+def label(plan: Plan) -> None:
+    student = Distillation.of(plan)
+    student.encoder.loaded()  # a mistake there shows before the long work
+    _done(student.labelled)
+
+
+def train_student(plan: Plan) -> None:
+    print(comparison(plan, _beside_teacher(Distillation.of(plan))))
+
+
+def package_student(plan: Plan) -> None:
+    student = Distillation.of(plan)
+    columns = _beside_teacher(student)
+    scores = (scored.scores for scored in columns.values())
+    meta = metadata.student_meta(replace(plan, encoder=student.encoder), *scores)
+    wheel = model_wheel(plan.store, student.assembly, meta)
+    print(comparison(plan, columns))
+    _hand_over(plan, wheel)
+
+
+def _beside_teacher(student: Distillation) -> dict[str, scoring.Scored]:
+    plan = student.teacher
+    own = scoring.scored(plan.store, student.assembly)
+    return {"Teacher": plan.scored(plan.settings.rounds), "Student": own}
+
+
+def _hand_over(plan: Plan, wheel: Path) -> None:
+    own_wheel()
+    if warning := metadata.license_warning(plan):
+        msg.warn(warning)
+    if metadata.is_sample(plan):
+        msg.warn(metadata.SAMPLE_NOTICE)
+    print(f"Wheel: {wheel}")
+
+
+def _select(plan: Plan, number: int) -> None:
+    chosen, pool = plan.selected(number), plan.pool
+    selected, all_of = (corpus.words / corpus.sentences for corpus in (chosen, pool))
+    msg.good(
+        f"Round {number}: {plan.settings.strategy} selected {chosen.sentences:,} of "
+        f"{pool.sentences:,} sentences, of {selected:.1f} words on average "
+        f"(the pool has {all_of:.1f})."
+    )
+
+
+def _done(*results: Result | None) -> None:
+    for result in filter(None, results):
+        msg.good(f"Up to date: {result.folder}")
+
+
+COMMANDS: dict[str, Callable[[Plan], None]] = {
+    "data": data,
+    "convert": convert,
+    "train-tagger": lambda plan: _done(plan.tagger, plan.morphology),
+    "train-parser": lambda plan: _done(plan.source_parser),
+    "annotate": lambda plan: _done(plan.annotated(1)),
+    "select": lambda plan: _select(plan, 1),
+    "retrain": retrain,
+    "evaluate": show_scores,
+    "evaluate-source": show_source_scores,
+    "report": lambda plan: print(f"Report: {write_report(plan)}"),
+    "package": package,
+    "package-source": package_source,
+    "label": label,
+    "train-student": train_student,
+    "package-student": package_student,
+}

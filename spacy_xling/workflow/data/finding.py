@@ -1,0 +1,135 @@
+"""Finds a run's files: those the user names, and the rest in the data folder."""
+
+import re
+from itertools import chain, repeat
+from pathlib import Path
+
+from ...errors import XlingError
+from ...formats.text import is_parallel, require_file
+from ..settings import LANGUAGE_CODE, Settings
+from .download import EUROPARL_URL, UD_URL, download_europarl, download_treebanks
+from .source import Source, Treebank
+from .target import RawText, Target
+
+SAMPLE = Path("assets/sample")
+DOWNLOADS = Path("downloads")
+NONE = "none"
+
+
+def in_sample(path: Path) -> bool:
+    """Wherever the sample's folder has been put."""
+    folder = path.resolve().parent
+    if folder.name in ("raw", "parallel"):
+        return (folder.parent / "ud/UD_English-Sample").is_dir()
+    return folder.name in ("UD_English-Sample", "UD_German-Sample")
+
+
+def treebank_files(folder: Path, lang: str, part: str) -> tuple[Path, ...]:
+    return tuple(sorted(folder.glob(f"ud/*/{lang}_*-ud-{part}.conllu")))
+
+
+def find_data(settings: Settings) -> tuple[Source, Target]:
+    langs = [code.strip() for code in settings.source_lang.split(",")]
+    named = {
+        name: _named_files(name, getattr(settings, name))
+        for name in ("source", "raw", "pos_corpus", "target_trees", "test")
+    }
+    folder, lang = _data_folder(settings, langs), settings.lang
+    source = _find_source(settings, folder, langs, named["source"])
+    if lang in source.langs:
+        raise XlingError(
+            f"{lang!r} is both target and source. Give its trees as `target_trees`."
+        )
+    target = Target(
+        lang,
+        _find_raw(settings, folder, source.langs[0], named["raw"]),
+        segmenter=settings.segmenter,
+        pos=named["pos_corpus"],
+        dev=treebank_files(folder, lang, "dev"),
+        use_dev_tags=not settings.pos_corpus,
+        trees=named["target_trees"],
+        test=named["test"] if settings.test else treebank_files(folder, lang, "test"),
+    )
+    if settings.strategy == "pos" and not (target.pos_files or target.trees):
+        raise XlingError(
+            "strategy=pos needs a POS corpus: set `pos_corpus`, or use prob."
+        )
+    return source, target
+
+
+def _find_source(
+    settings: Settings, folder: Path, langs: list[str], named: tuple[Path, ...]
+) -> Source:
+    codes = zip(named, chain(langs, repeat(langs[-1])))
+    train = {path: _language_of(path) or code for path, code in codes}
+    dev = []
+    for code in langs if not named else ():
+        if not (found := treebank_files(folder, code, "train")):
+            raise XlingError(
+                f"data={settings.data} has no training treebank for the source "
+                f"language {code!r}. Name one with the `source` variable."
+            )
+        train |= dict.fromkeys(found, code)
+        dev += [Treebank(path, code) for path in treebank_files(folder, code, "dev")]
+    treebanks = tuple(Treebank(path, code) for path, code in train.items())
+    test = treebank_files(folder, treebanks[0].lang, "test")
+    return Source(treebanks, dev[0] if dev else None, test, is_named=bool(named))
+
+
+def _find_raw(
+    settings: Settings, folder: Path, source_lang: str, named: tuple[Path, ...]
+) -> RawText:
+    lang = settings.lang
+    offered: tuple[str, ...] = (f"raw/{lang}.txt*", f"parallel/*-{lang}.tsv*")
+    if settings.bitext:
+        offered = (f"parallel/{source_lang}-{lang}.tsv*",)
+    raw = named or tuple(p for name in offered for p in sorted(folder.glob(name)))[:1]
+    if settings.bitext and not (raw and all(map(is_parallel, raw))):
+        raise XlingError(
+            f"Joint parsing needs translations in {folder / offered[0][:-1]}. Or set "
+            "`raw` to a .tsv file with a source sentence, a tab and its translation."
+        )
+    if not raw:
+        raise XlingError(
+            f"data={settings.data} has no raw text for the language {lang!r}. Check "
+            "the code, or set `raw` to a file with one sentence a line."
+        )
+    ours = not named and settings.data in ("sample", "download")
+    return RawText(raw, "utf-8" if ours else settings.encoding)
+
+
+def _data_folder(settings: Settings, source_langs: list[str]) -> Path:
+    if settings.data == "sample":
+        return SAMPLE
+    if settings.data == "download":
+        folder = DOWNLOADS / settings.ud_release
+        ud = settings.ud_release, settings.ud_url or UD_URL
+        for code in source_langs if not settings.source else ():
+            download_treebanks(folder, code, ("train", "dev", "test"), *ud)
+        download_treebanks(folder, settings.lang, ("dev", "test"), *ud)
+        if not settings.raw:
+            download_europarl(
+                folder, settings.lang, settings.europarl_url or EUROPARL_URL
+            )
+        return folder
+    folder = Path(settings.data).expanduser()
+    if not folder.is_dir():
+        raise XlingError(f"data is sample, download or a folder, and {folder} is none.")
+    return folder
+
+
+def _named_files(variable: str, value: str) -> tuple[Path, ...]:
+    """One path, or several with commas between them."""
+    if value in ("", NONE):
+        return ()
+    names = [value] if Path(value).expanduser().exists() else value.split(",")
+    paths = [require_file(Path(name.strip()).expanduser().absolute()) for name in names]
+    for path in paths:
+        if not path.stat().st_size:
+            raise XlingError(f"{path}, given as `{variable}`, is empty.")
+    return tuple(paths)
+
+
+def _language_of(path: Path) -> str | None:
+    found = re.match(rf"({LANGUAGE_CODE})_\w+-ud-", path.name)
+    return found[1] if found else None

@@ -1,0 +1,161 @@
+"""The recipes in `configs/`: the profiles, and the student's."""
+
+import copy
+import re
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+import srsly
+from pydantic import BaseModel, Field, ValidationError
+from thinc.api import Config
+
+from ..errors import XlingError
+from ..formats.text import read_lines
+
+CONFIGS = Path("configs")
+
+Ratio = Annotated[float, Field(ge=0)]
+
+
+class _Block(BaseModel, extra="forbid", frozen=True, allow_inf_nan=False):
+    pass
+
+
+class Recipe(_Block, frozen=True):
+    """A training runs for `epochs`, within `min_steps` and `max_steps`."""
+
+    epochs: Ratio
+    min_steps: int = Field(ge=0)
+    max_steps: int | None = Field(None, gt=0)
+    config: dict[str, Any] = {}  # changes to the training's config, by dotted name
+
+    def after(self, earlier: "Recipe") -> Self:
+        """With the config of a training that this one goes on from."""
+        return self.model_copy(update={"config": earlier.config | self.config})
+
+
+class TaggerRecipe(Recipe, frozen=True):
+    target_ratio: Ratio = 0
+
+
+class AdaptRecipe(Recipe, frozen=True):
+    augmenter: dict[str, Any]
+
+
+class RetrainRecipe(Recipe, frozen=True):
+    continues: bool = Field(alias="continue")
+    source_share: Ratio
+    trees_ratio: Ratio = 0
+
+
+class StudentRecipe(Recipe, frozen=True):
+    own_ratio: Ratio
+    sentences: int | None = Field(None, gt=0)
+
+
+class _File(_Block, frozen=True):
+    layers: list[Annotated[int, Field(ge=0)]] | None
+    depth: int = Field(gt=0)  # the layers are for an encoder this deep
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        text = "\n".join(line for _, line in read_lines(path))
+        try:
+            return cls.model_validate(srsly.yaml_loads(text))
+        except ValidationError as error:
+            raise XlingError(f"{path}: {explain(error)}") from None
+        except ValueError as error:
+            raise XlingError(f"{path}: {' '.join(str(error).split())}") from None
+
+
+class Profile(_File, frozen=True):
+    vars: dict[str, Any]  # for the variables that the user leaves empty
+    bitext_vars: dict[str, Any] = {}  # in their place, with translations
+    select_share: float = Field(0.25, gt=0, le=1)
+    tagger: TaggerRecipe
+    morphology: Recipe = Recipe(epochs=10, min_steps=100, max_steps=1000)
+    parser: Recipe
+    adapt: AdaptRecipe | None = None
+    retrain: RetrainRecipe
+
+
+class StudentProfile(_File, frozen=True):
+    encoder: str
+    tagger: StudentRecipe
+    morphology: StudentRecipe
+    parser: StudentRecipe
+
+
+def profile_path(name: str) -> Path:
+    paths = {path.stem: path for path in (CONFIGS / "profiles").glob("*.yml")}
+    if not paths:
+        raise XlingError("There is no project here. `xling init` writes one.")
+    if name not in paths:
+        raise XlingError(f"Cannot use profile={name!r}: it is one of {sorted(paths)}.")
+    return paths[name]
+
+
+def read_profile(path: Path) -> Profile:
+    profile = Profile.read(path)
+    later = (r.after(profile.parser) for r in (profile.adapt, profile.retrain) if r)
+    _check_configs(path, profile, *later)
+    return profile
+
+
+def read_student_profile() -> StudentProfile:
+    profile = StudentProfile.read(path := CONFIGS / "student.yml")
+    _check_configs(path, profile)
+    return profile
+
+
+def changed_config(name: str, changes: dict[str, Any]) -> Config:
+    """A config of `configs/`.
+
+    Unlike spaCy's overrides, a change can replace a block, or drop it with None.
+    """
+    path = CONFIGS / f"{name}.cfg"
+    config = Config().from_disk(path, interpolate=False)
+    for dotted, value in changes.items():
+        *sections, key = dotted.split(".")
+        block: Any = config
+        for section in sections:
+            if sections[0] == "initialize":  # which a config may leave to spaCy
+                block.setdefault(section, {})
+            if not isinstance(block := block.get(section), dict):
+                raise XlingError(
+                    f"Cannot set {dotted}: {path} has no {section!r} there."
+                )
+        if value is None and isinstance(block.get(key), dict):
+            del block[key]
+        else:
+            block[key] = copy.deepcopy(value)
+    return config
+
+
+def explain(error: ValidationError, rules: dict[str, str] | None = None) -> str:
+    """One mistake in one line. A misspelt name comes before the one that it lacks."""
+    first = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
+    name = ".".join(map(str, first["loc"]))
+    if not name:
+        return "It should hold names with values."
+    if first["type"] == "missing":
+        return f"`{name}` is missing."
+    reason = (rules or {}).get(name) or re.sub(r"^Input", "it", first["msg"])
+    if first["type"] == "extra_forbidden":
+        reason = "there is no such setting"
+    return f"Cannot use {name}={first['input']!r}: {reason}."
+
+
+def _check_configs(
+    path: Path, profile: Profile | StudentProfile, *later: Recipe
+) -> None:
+    """So that a wrong name shows now, and not after hours of earlier training."""
+    first = [
+        (name, getattr(profile, name)) for name in ("tagger", "morphology", "parser")
+    ]
+    try:
+        for name, recipe in [*first, *(("parser", recipe) for recipe in later)]:
+            if recipe.config:
+                changed_config(name, recipe.config)
+    except XlingError as error:
+        raise XlingError(f"{path}: {error}") from None

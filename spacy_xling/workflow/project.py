@@ -1,0 +1,48 @@
+"""Writes a new project, with the configs and the sample that the package carries."""
+
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+from ..errors import XlingError
+from ..formats.text import require_file
+from .settings import LANGUAGE_CODE, VARIABLES
+from .variable_help import project_yml
+
+TEMPLATE = Path(__file__).parent.parent / "template"
+
+
+def write_project(folder: Path, lang: str, data: str, files: dict[str, Path]) -> None:
+    if not re.fullmatch(LANGUAGE_CODE, lang):
+        raise XlingError(f"Cannot use lang={lang!r}: {VARIABLES['lang'].rule}.")
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise XlingError(f"{folder} exists and is not an empty folder.")
+    if data not in ("sample", "download"):
+        if not Path(data).is_dir():
+            raise XlingError(
+                f"data is sample, download or a folder, and {data} is none."
+            )
+        data = str(Path(data).resolve())
+    variables = {"lang": lang, "data": data}
+    for name, path in files.items():
+        variables[name] = str(
+            path if str(path) == "none" else require_file(path).resolve()
+        )
+
+    for value in variables.values():
+        if re.search(r'["$\\\n]', value):
+            raise XlingError(
+                f'A spaCy project cannot hold a path with ", $ or \\: rename {value}.'
+            )
+
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder, prefix=".") as scratch:
+        shutil.copytree(
+            TEMPLATE, scratch, dirs_exist_ok=True, copy_function=shutil.copyfile
+        )
+        (Path(scratch) / "project.yml").write_text(
+            project_yml(variables), encoding="utf-8"
+        )
+        for path in sorted(Path(scratch).iterdir()):  # project.yml comes last
+            path.rename(folder / path.name)

@@ -1,0 +1,1 @@
+"""What a run hands over: the metadata, the wheels and the report."""

@@ -1,0 +1,64 @@
+"""The table that ends a run: two pipelines' scores side by side."""
+
+from collections.abc import Container
+
+from wasabi import table
+
+from ...evaluation.tables import NAMES
+from ..plan import Plan
+from ..steps.scoring import Scored
+from .metadata import measure
+
+# What the pipeline was given, the score, and whether punctuation counts.
+_ROWS = (
+    ("gold_upos", "uas", False),
+    ("gold_upos", "las", False),
+    ("gold_words", "upos", True),
+    ("gold_words", "feats", True),
+    ("gold_words", "lemmas", True),
+    ("gold_words", "uas", False),
+    ("gold_words", "las", False),
+    ("text", "words", True),
+    ("text", "sentences", True),
+    ("text", "uas", True),
+    ("text", "las", True),
+)
+_GIVEN = {"gold_upos": "words and UPOS", "gold_words": "words", "text": "running text"}
+SETS = {"test": "the test file", "tuning": "the last third of dev"}
+
+
+def comparison(plan: Plan, columns: dict[str, Scored]) -> str:
+    """`columns` has each pipeline's scores under its heading."""
+    before, after = columns.values()
+    if not (name := scored_set(after.scores)):
+        return "There are no scores without gold trees. Name some with `test`."
+    return f"\n{title(plan, name)}\n" + table(
+        rows(before, after, name),
+        header=["Given", "Score", *columns, "Gain"],
+        divider=True,
+        aligns=("l", "l", "r", "r", "r"),
+    )
+
+
+def scored_set(scores: Container[str]) -> str | None:
+    return next((name for name in SETS if name in scores), None)
+
+
+def title(plan: Plan, name: str) -> str:
+    if measure(plan) == "agreement":
+        return f"Agreement with the sample's model-labelled trees ({plan.target.lang})"
+    return f"Scores on {SETS[name]} ({plan.target.lang})"
+
+
+def rows(before: Scored, after: Scored, name: str) -> list[list[str]]:
+    """On the data set of that name."""
+    lacking = {"feats", "lemmas"} - set(after.optional[name])
+    found = []
+    for condition, key, punct in (row for row in _ROWS if row[1] not in lacking):
+        part = "with_punct" if punct else "without_punct"
+        old, new = (each.scores[name][condition][part][key] for each in (before, after))
+        label = NAMES[key] + (", no punctuation" if not punct else "")
+        found.append(
+            [_GIVEN[condition], label, f"{old:.2f}", f"{new:.2f}", f"{new - old:+.2f}"]
+        )
+    return found

@@ -1,0 +1,156 @@
+"""What a packaged model says of itself: sources, licence, settings and scores."""
+
+from pathlib import Path
+from typing import Any
+
+from ... import __version__
+from ...format_version import FORMAT_VERSION
+from ...pipeline.segmentation.stock_tokenizers import requirements
+from ..data.catalogue import ENCODER_LICENSES, UNKNOWN, is_non_commercial, license_of
+from ..data.finding import DOWNLOADS, in_sample
+from ..plan import Plan
+from ..settings import VARIABLES
+
+SAMPLE_VERSION = "0.0.0+sample"
+SAMPLE_NOTICE = (
+    "This is a sample model, trained on a few hundred model-labelled sentences. For a "
+    "real one, run the workflow with data=download or data=FOLDER: "
+    "`make selftrain DATA=download`, or "
+    "`spacy project run selftrain . --vars.data download`."
+)
+_SETTINGS = {name for name, variable in VARIABLES.items() if variable.in_meta}
+
+
+def sources(plan: Plan) -> list[dict[str, str]]:
+    """All that the model learns from. A test file is not among them."""
+    roles = {
+        "source treebank": [treebank.path for treebank in plan.source.treebanks],
+        "POS corpus": [p for p in plan.target.pos_files if p not in plan.target.trees],
+        "target trees": plan.target.trees,
+        "raw text": plan.target.raw.paths,
+    }
+    found = [
+        {"name": _name(plan, path), "role": role, "license": _license(plan, path)}
+        for role, paths in roles.items()
+        for path in paths
+    ]
+    encoders = {
+        plan.settings.encoder: "the teacher's encoder",
+        plan.encoder.name: "encoder",
+    }
+    roles_of = list(encoders.items())
+    if plan.settings.bitext:
+        roles_of.append((plan.weights.encoder, "the aligner's encoder"))
+    for encoder, role in roles_of:
+        name = Path(encoder).name if Path(encoder).exists() else encoder
+        license = ENCODER_LICENSES.get(encoder, UNKNOWN)
+        found.append({"name": name, "role": role, "license": license})
+    return found
+
+
+def _name(plan: Plan, path: Path) -> str:
+    if in_sample(path):
+        return f"spacy_xling's sample, model-labelled: {path.name}"
+    if plan.settings.data == "download" and path.is_relative_to(DOWNLOADS):
+        origin = (
+            "Europarl v8"
+            if path in plan.target.raw.paths
+            else f"UD {plan.settings.ud_release}"
+        )
+        return f"{origin}: {path.name}"
+    return path.name
+
+
+def _license(plan: Plan, path: Path) -> str:
+    return (
+        "MIT"
+        if in_sample(path)
+        else license_of(path) or plan.settings.license or UNKNOWN
+    )
+
+
+def license_warning(plan: Plan) -> str | None:
+    restricted = [s for s in sources(plan) if is_non_commercial(s["license"])]
+    if not restricted:
+        return None
+    names = ", ".join(f"{s['name']} ({s['role']}, {s['license']})" for s in restricted)
+    return (
+        f"The model will be for non-commercial use only, because of {names}. To avoid "
+        "that, name other files or another `ud_release`, or set pos_corpus=none."
+    )
+
+
+def build_meta(
+    plan: Plan, before: dict[str, Any], after: dict[str, Any]
+) -> dict[str, Any]:
+    settings, used = plan.settings, sources(plan)
+    licenses = sorted({source["license"] for source in used} - {UNKNOWN})
+    if any(source["license"] == UNKNOWN for source in used):
+        licenses.append("sources with no stated licence")
+    description = (
+        f"Universal Dependencies parser for {settings.lang!r}, self-trained from "
+        f"{plan.source.name!r} with spacy_xling."
+    )
+    sample = is_sample(plan)
+    meta: dict[str, Any] = {
+        "name": f"xling_{settings.lang}",
+        "version": SAMPLE_VERSION if sample else settings.version,
+        "description": f"{description} {SAMPLE_NOTICE}" if sample else description,
+        "license": " AND ".join(licenses),
+        "sources": used,
+        # No upper bound on spacy_xling: each later release opens this wheel.
+        "requirements": [
+            f"spacy_xling>={__version__}",
+            *requirements(settings.lang, settings.segmenter),
+        ],
+        "spacy_version": ">=3.8.0,<4.0.0",
+        "performance": {},
+        "xling": {
+            "format": FORMAT_VERSION,
+            "sample": sample,
+            "settings": settings.model_dump(include=_SETTINGS)
+            | {"layers": plan.encoder.config["layers"]},
+            "measure": measure(plan),
+            "scores": {"before": before, "after": after},
+        },
+    }
+    if "test" in after:
+        text = after["test"]["text"]["with_punct"]
+        names = {"token_f": "tokens", "sents_f": "sentences", "pos_acc": "upos"}
+        names |= {"dep_uas": "uas", "dep_las": "las"}
+        suffix = "_agreement" * (measure(plan) == "agreement")
+        meta["performance"] = {
+            key + suffix: text[name] / 100 for key, name in names.items()
+        }
+    return meta
+
+
+def source_meta(plan: Plan, scores: dict[str, Any]) -> dict[str, Any]:
+    meta = build_meta(plan, scores, scores)
+    trained = f"self-trained from {plan.source.name!r}"
+    meta["description"] = meta["description"].replace(trained, "trained on treebanks")
+    meta["xling"]["scores"] = {"source": scores}
+    return meta
+
+
+def student_meta(
+    plan: Plan, teacher: dict[str, Any], student: dict[str, Any]
+) -> dict[str, Any]:
+    """`plan` is the teacher's, but has the student's encoder."""
+    meta = build_meta(plan, teacher, student)
+    meta["description"] = f"A fast student of xx_{meta['name']}. {meta['description']}"
+    meta["name"] += "_fast"
+    meta["xling"]["scores"] = {"teacher": teacher, "student": student}
+    meta["xling"]["settings"]["student_pool"] = plan.settings.student_pool
+    return meta
+
+
+def measure(plan: Plan) -> str:
+    """A score against the sample's labels, which a model made, is not an accuracy."""
+    return "agreement" if any(map(in_sample, plan.target.test)) else "accuracy"
+
+
+def is_sample(plan: Plan) -> bool:
+    """Whether the parser learns from the sample."""
+    paths = [treebank.path for treebank in plan.source.treebanks]
+    return any(map(in_sample, [*paths, *plan.target.raw.paths]))

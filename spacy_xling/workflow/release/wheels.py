@@ -1,0 +1,102 @@
+"""Builds the model's wheel, and spacy_xling's own, since no index has either."""
+
+import importlib.metadata
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from spacy.cli.package import package
+from wasabi import msg
+from wheel.wheelfile import WheelFile
+
+from ... import __version__
+from ...errors import XlingError
+from ...files import atomic, checksum
+from ..assembly import Assembly
+from ..store import Result, Step, Store
+
+PACKAGES = Path("packages")
+PACKAGE_ROOT = Path(__file__).parents[2]
+
+
+class Wheel(Result, frozen=True):
+    file_name: str
+
+
+WHEEL = Step("wheel", 1, Wheel)
+
+
+def model_wheel(store: Store, assembly: Assembly, meta: dict[str, Any]) -> Path:
+    """The wheel's path in `packages/`, which `training/LANG/wheel.txt` repeats."""
+
+    def build(folder: Path) -> Wheel:
+        with tempfile.TemporaryDirectory(dir=folder) as name:
+            scratch = Path(name)
+            nlp = assembly.whole(trim=True)
+            nlp.meta.update(meta)
+            nlp.to_disk(scratch / "pipeline")
+            del nlp  # `package` loads it again
+            package(scratch / "pipeline", scratch, create_sdist=False)
+            (source,) = scratch.glob("xx_*")
+            _build_wheel(source, folder)
+        (file,) = folder.glob("*.whl")
+        return Wheel(folder=folder, file_name=file.name)
+
+    lang = assembly.target.lang
+    wheel = store.run(WHEEL, lang, {"steps": assembly.identity, "meta": meta}, build)
+    built = wheel.folder / wheel.file_name
+    path = PACKAGES / built.name
+    if not path.exists() or checksum(path) != checksum(built):
+        if path.exists() and not meta["xling"]["sample"]:
+            msg.warn(f"Replacing {path}. Set `version` to keep several models there.")
+        with atomic(path) as scratch:
+            shutil.copyfile(built, scratch)
+    with atomic(store.root / lang / "wheel.txt") as scratch:
+        scratch.write_text(f"{path}\n", encoding="utf-8")
+    return path
+
+
+def _build_wheel(source: Path, folder: Path) -> None:
+    """`spacy package` would build in isolation, which needs a network."""
+    command = [sys.executable, "-m", "build", "--wheel", "--no-isolation"]
+    command += ["--outdir", str(folder.resolve())]
+    result = subprocess.run(
+        command, cwd=source, capture_output=True, text=True, check=False
+    )
+    if result.returncode:
+        lines = (result.stdout + result.stderr).strip().splitlines()
+        causes = [line for line in lines if line.startswith("error")] or lines
+        raise XlingError(f"Cannot build the wheel: {causes[-1]}")
+
+
+def own_wheel(folder: Path = PACKAGES) -> Path:
+    """Pack the installed spacy_xling again, so that no checkout is needed."""
+    found = importlib.metadata.distributions(name="spacy_xling")
+    installed = next((dist for dist in found if dist.read_text("METADATA")), None)
+    if installed is None:
+        raise XlingError("spacy_xling must be installed to be packaged: pip install .")
+    path = folder / f"spacy_xling-{__version__}-py3-none-any.whl"
+    info = f"spacy_xling-{__version__}.dist-info"
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder, prefix=".") as name:
+        root = Path(name) / "root"
+        skip = shutil.ignore_patterns("__pycache__")
+        shutil.copytree(PACKAGE_ROOT, root / "spacy_xling", ignore=skip)
+        for file in (
+            "METADATA",
+            "WHEEL",
+            "entry_points.txt",
+            "top_level.txt",
+            "licenses/LICENSE",
+        ):
+            (root / info / file).parent.mkdir(parents=True, exist_ok=True)
+            (root / info / file).write_text(
+                installed.read_text(file) or "", encoding="utf-8"
+            )
+        with WheelFile(Path(name) / path.name, "w") as wheel:
+            wheel.write_files(str(root))
+        (Path(name) / path.name).replace(path)
+    return path

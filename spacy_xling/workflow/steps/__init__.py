@@ -1,0 +1,1 @@
+"""The steps. Each takes earlier steps' results, and stores its own."""

@@ -1,0 +1,142 @@
+"""The steps that tag and parse a pool, shard by shard, here or on a cluster."""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from spacy.tokens import Doc
+
+from ...doc_arrays import words_of
+from ...encoder.cache import attach_features
+from ...files import atomic, checksum, read_json, write_json
+from ...formats.docbin import shards
+from ...progress import progress
+from ..store import Step, Store
+from .annotator import Annotator, Hardware, Job, JointParser, Scores
+from .cluster import annotate_on_ray
+from .corpus import Corpus
+from .pool import Pool
+from .spacy_train import joined
+
+
+class Annotated(Corpus, frozen=True):
+    """Beside each DocBin lies a JSON file with its sentences' `Scores`."""
+
+    scored_by: list[str]
+
+    def scores(self, name: str) -> Iterator[Any]:
+        for shard in self.shards:
+            yield from _record(shard)["scores"][name]
+
+
+TAGGED = Step("tagged", 1, Annotated, resumes=True)
+ANNOTATED = Step("annotated", 1, Annotated, resumes=True)
+
+
+def tagged_pool(
+    store: Store, lang: str, pool: Pool, job: Job, hardware: Hardware
+) -> Annotated:
+    """The pool with the tags of the job's first component. All the rounds share it."""
+    keep = _keeps_features(pool, job, hardware)
+    job = job._replace(components=job.components[:1], joint=None)
+
+    def build(folder: Path) -> Annotated:
+        return _annotate("Tagging", pool, folder, job, hardware, keep)
+
+    inputs = _inputs(pool, job) | {"compares_tags": job.compares_tags}
+    return store.run(TAGGED, lang, inputs, build)
+
+
+def annotated_pool(
+    store: Store, lang: str, pool: Pool, job: Job, hardware: Hardware
+) -> Annotated:
+    """The pool with the annotation of a tagger, any other components, and a parser.
+
+    The tags come from `tagged_pool`, unless that would mean encoding the pool once
+    more, which costs far more than tagging it in the same pass.
+    """
+
+    def build(folder: Path) -> Annotated:
+        if not _keeps_features(pool, job, hardware):
+            return _annotate("Annotating", pool, folder, job, hardware, keep=False)
+        tagged = tagged_pool(store, lang, pool, job, hardware)
+        rest = job._replace(components=job.components[1:])
+        return _annotate("Parsing", tagged, folder, rest, hardware, keep=True)
+
+    return store.run(ANNOTATED, lang, _inputs(pool, job), build)
+
+
+def _inputs(pool: Pool, job: Job) -> dict[str, Any]:
+    inputs: dict[str, Any] = {
+        "pool": pool.name,
+        "components": [component.name for component in job.components],
+        "source_lang": job.source_lang,
+    }
+    if job.joint:
+        inputs["source_parser"] = job.joint.source_parser.name
+        inputs["weights"] = job.joint.weights.model_dump()
+    return inputs
+
+
+def _keeps_features(pool: Pool, job: Job, hardware: Hardware) -> bool:
+    """Whether the pool's features go into the cache, at two bytes a number."""
+    encoders = [job.encoder, job.joint.encoder] if job.joint else [job.encoder]
+    numbers = sum(math.prod(encoder.cache.identity.shape) for encoder in encoders)
+    size = (pool.words + pool.translation_words) * numbers * 2
+    return not hardware.ray and size <= hardware.cache_gb * 1e9
+
+
+def _annotate(
+    label: str, corpus: Corpus, folder: Path, job: Job, hardware: Hardware, keep: bool
+) -> Annotated:
+    todo = [shard for shard in corpus.shards if not _is_finished(folder / shard.name)]
+    if hardware.ray and todo:
+        results = annotate_on_ray(todo, job, hardware)
+    else:
+        results = _annotate_here(todo, job, keep)
+    with progress(label, len(todo), "shards") as bar:
+        for name, docs, scores in results:
+            with atomic(folder / name) as scratch:
+                scratch.write_bytes(docs)
+            record = {"checksum": checksum(folder / name), "scores": scores}
+            write_json((folder / name).with_suffix(".json"), record)
+            bar.update()
+    # An interrupted run may have had another strategy.
+    names = set.intersection(*(set(_record(s)["scores"]) for s in shards(folder)))
+    size = corpus.model_dump(include={"sentences", "words"})
+    return Annotated(folder=folder, scored_by=sorted(names), **size)
+
+
+def _annotate_here(
+    todo: list[Path], job: Job, keep: bool
+) -> Iterator[tuple[str, bytes, Scores]]:
+    caches, joint = [job.encoder.cache], None
+    if job.joint:
+        caches.append(job.joint.encoder.cache)
+
+        def vectors(docs: list[Doc]) -> list[Any]:
+            return caches[1].get(list(map(words_of, docs)), keep=keep)
+
+        joint = JointParser(
+            joined([job.joint.source_parser]), vectors, job.joint.weights
+        )
+    encode = partial(attach_features, caches[0], keep=keep)
+    nlp = joined(job.components)
+    annotator = Annotator(encode, nlp, job.source_lang, job.compares_tags, joint)
+    for shard in todo:
+        yield shard.name, *annotator(shard.read_bytes())
+        for cache in caches:
+            cache.unmap()
+
+
+def _record(shard: Path) -> Any:
+    return read_json(shard.with_suffix(".json"))
+
+
+def _is_finished(shard: Path) -> bool:
+    try:
+        return _record(shard)["checksum"] == checksum(shard)
+    except (OSError, ValueError, KeyError, TypeError):
+        return False

@@ -1,0 +1,140 @@
+"""Annotates one shard of a pool. It runs in this process, or on a cluster's worker."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ...bitext.model.weights import Weights
+from ...doc_arrays import one_sentence
+from ...extensions import LANGUAGE, TRANSLATION, TRANSLATION_TAGS
+from ...formats.docbin import docs_from_bytes, docs_to_bytes
+from ...pipeline.parser import BiaffineParser, Parse
+from ...pipeline.tagger import PGNTagger
+from .. import strategies
+from ..encoders import Encoder
+from .spacy_train import Trained
+
+# For each sentence: its length under "words", and its score under a strategy's name.
+Scores = dict[str, list[Any]]
+
+
+class Joint(NamedTuple):
+    """What it takes to parse sentences jointly with their translations."""
+
+    source_parser: Trained
+    weights: Weights
+    encoder: Encoder  # the aligner's
+
+
+class Job(NamedTuple):
+    encoder: Encoder
+    components: tuple[Trained, ...]
+    source_lang: str
+    compares_tags: bool = False  # for the strategy `pos`, which takes a second pass
+    joint: Joint | None = None
+
+
+class Hardware(NamedTuple):
+    """Where a job runs. Its results are the same everywhere."""
+
+    cache_gb: float
+    gpu: int = -1
+    ray: str = ""
+    workers: int | None = None
+
+
+@dataclass
+class JointParser:
+    """Stands in for the parser's `predict`. `head_prob` is then a joint marginal."""
+
+    source: Language  # with the parser for the translations
+    vectors: Callable[[list[Doc]], list[Any]]  # from the aligner's encoder
+    weights: Weights
+
+    def __call__(
+        self, parser: BiaffineParser, docs: list[Doc], translations: list[Doc]
+    ) -> list[Parse]:
+        # These need numba, which is an extra.
+        from ...bitext.aligner import BATCH_PAIRS
+        from ...bitext.joint_parsing import Half, parse_jointly
+
+        source_parser: Any = self.source.get_pipe("biaffine_parser")
+        parses = []
+        for start in range(0, len(docs), BATCH_PAIRS):
+            batch = slice(start, start + BATCH_PAIRS)
+            parses += parse_jointly(
+                Half(translations[batch], source_parser, self.vectors),
+                Half(docs[batch], parser, self.vectors),
+                self.weights,
+            )[1]
+        return parses
+
+
+@dataclass
+class Annotator:
+    """Applies a pipeline's components to sentences, and scores those for selection."""
+
+    encode: Callable[[list[Doc]], object]
+    nlp: Language
+    source_lang: str
+    compares_tags: bool = False
+    joint: JointParser | None = None
+
+    def __call__(self, shard: bytes) -> tuple[bytes, Scores]:
+        """From one DocBin to another."""
+        with self.nlp.vocab.memory_zone():
+            docs = list(docs_from_bytes(shard, self.nlp.vocab))
+            scores = self.annotate(docs)
+            return docs_to_bytes(docs), scores
+
+    def annotate(self, docs: list[Doc]) -> Scores:
+        translations = [
+            self._translation(d) for d in docs if TRANSLATION in d.user_data
+        ]
+        self.encode([doc for doc in (*docs, *translations) if len(doc)])
+        scores: Scores = {"words": list(map(len, docs))}
+        pipe: Any
+        for _, pipe in self.nlp.pipeline:
+            if isinstance(pipe, PGNTagger):
+                scores |= self._tag(pipe, docs, translations)
+            elif isinstance(pipe, BiaffineParser):
+                scores |= self._parse(pipe, docs, translations)
+            else:
+                pipe.set_annotations(docs, pipe.predict(docs))
+        return scores
+
+    def _translation(self, doc: Doc) -> Doc:
+        words, tags = doc.user_data[TRANSLATION], doc.user_data.get(TRANSLATION_TAGS)
+        user_data = {LANGUAGE: self.source_lang}
+        return one_sentence(Doc(doc.vocab, words, pos=tags, user_data=user_data))
+
+    def _tag(
+        self, tagger: PGNTagger, docs: list[Doc], translations: list[Doc]
+    ) -> Scores:
+        as_target = tagger.predict(docs)
+        tagger.set_annotations(docs, as_target)
+        tagger.set_annotations(translations, tagger.predict(translations))
+        for doc, translation in zip(docs, translations):
+            doc.user_data[TRANSLATION_TAGS] = [token.pos_ for token in translation]
+        if not self.compares_tags:
+            return {}
+        as_source = tagger.predict(docs, self.source_lang)
+        return {"pos": list(map(strategies.pos, as_target, as_source))}
+
+    def _parse(
+        self, parser: BiaffineParser, docs: list[Doc], translations: list[Doc]
+    ) -> Scores:
+        if self.joint:
+            parses = self.joint(parser, docs, translations)
+            for doc in docs:
+                del doc.user_data[TRANSLATION], doc.user_data[TRANSLATION_TAGS]
+        else:
+            parses = parser.predict(docs)
+        parser.set_annotations(docs, parses)
+        return {
+            "prob": [strategies.prob(parse.head_prob) for parse in parses],
+            "delta": [strategies.delta(p.head_prob, p.rival_prob) for p in parses],
+        }

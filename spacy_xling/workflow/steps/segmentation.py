@@ -1,0 +1,63 @@
+"""The step that learns to cut text into tokens, sentences and words."""
+
+import sys
+from collections.abc import Callable
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.language import Language
+
+from ...formats.conllu_docs import token_doc
+from ..data.target import Target
+from ..store import Result, Step, Store
+
+BATCH_DOCS = 256
+SPLITTER_SENTENCES = 40_000  # raw lines that the sentence splitter learns from
+TAGGED_REPEATS = 5  # how many raw lines a sentence of the POS corpus counts for there
+
+
+class Segmentation(Result, frozen=True):
+    def load(self) -> Language:
+        """The tokenizer, the sentence splitter and the word view."""
+        return spacy.load(
+            self.folder / "pipeline", config={"nlp.batch_size": BATCH_DOCS}
+        )
+
+    def word_splitter(self) -> Callable[[str], list[str]]:
+        """From a line to its words."""
+        nlp: Any = self.load()
+        view = nlp.get_pipe("xling_words")
+
+        def to_words(line: str) -> list[str]:
+            tokens = view.words(nlp.make_doc(line)[:])
+            return [sys.intern(word) for _, words in tokens for word in words]
+
+        return to_words
+
+
+SEGMENTATION = Step("segmentation", 1, Segmentation)
+
+
+def segmentation(store: Store, target: Target) -> Segmentation:
+    tokenizer = {
+        "@tokenizers": "spacy_xling.TreebankTokenizer.v1",
+        "lang": target.lang,
+        "segmenter": target.segmenter,
+    }
+
+    def build(folder: Path) -> Segmentation:
+        nlp: Any = spacy.blank("xx", config={"nlp": {"tokenizer": tokenizer}})
+        written, tagged = target.sentences.written, target.sentences.tagged
+        nlp.tokenizer.learn(token_doc(nlp.vocab, s) for s in written)
+        texts = [sentence.text for sentence in written]
+        raw = islice(target.raw_sentences(), SPLITTER_SENTENCES)
+        senter = nlp.add_pipe("xling_senter")
+        senter.learn([*texts * TAGGED_REPEATS, *raw], nlp.tokenizer.rules)
+        nlp.add_pipe("xling_words").learn(token_doc(nlp.vocab, s) for s in tagged)
+        nlp.to_disk(folder / "pipeline")
+        return Segmentation(folder=folder)
+
+    inputs = {"tokenizer": tokenizer, "raw": target.raw.identity, **target.identity}
+    return store.run(SEGMENTATION, target.lang, inputs, build)

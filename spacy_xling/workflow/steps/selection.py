@@ -1,0 +1,57 @@
+"""The step that takes the best sentences of an annotated pool."""
+
+import itertools
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from spacy.tokens import Doc
+
+from ...errors import XlingError
+from ...extensions import set_column
+from ...formats.docbin import read_docs
+from .. import strategies
+from ..store import Step, Store
+from .annotation import Annotated
+from .corpus import Corpus
+
+SELECTED = Step("selected", 1, Corpus)
+
+
+class Choice(NamedTuple):
+    strategy: str
+    sentences: int
+    confidence: bool = True  # whether a word keeps its head's probability as its weight
+
+
+def selected(
+    store: Store,
+    lang: str,
+    pool: Annotated,
+    choice: Choice,
+    scored: Callable[[], Annotated] | None = None,
+) -> Corpus:
+    """If `pool` lacks the strategy's scores, `scored` gives its sentences with them."""
+
+    def scores() -> Iterable[float | None]:
+        if choice.strategy == "stratified":
+            return strategies.stratified(pool.scores("prob"), pool.scores("words"))
+        holder = scored() if scored and choice.strategy not in pool.scored_by else pool
+        return holder.scores(choice.strategy)
+
+    def build(folder: Path) -> Corpus:
+        chosen, numbers = strategies.best(scores(), choice.sentences), itertools.count()
+        if not chosen:
+            raise XlingError(
+                f"strategy={choice.strategy} excludes every sentence of the pool."
+            )
+
+        def best_of(shard: Path) -> list[Doc]:
+            docs = [doc for doc in read_docs(shard) if next(numbers) in chosen]
+            for doc in docs if not choice.confidence else ():
+                set_column(doc, "head_prob", [1.0] * len(doc))
+            return docs
+
+        return Corpus.write(folder, map(best_of, pool.shards))
+
+    return store.run(SELECTED, lang, {"pool": pool.name, **choice._asdict()}, build)

@@ -1,0 +1,55 @@
+"""The rules of docs/development.md on how the source is laid out."""
+
+import ast
+import re
+from graphlib import TopologicalSorter
+from importlib.util import resolve_name
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+# A package imports only from those before it, and from the modules at the top.
+LAYERS = (
+    "structures formats encoder models pipeline training evaluation bitext workflow cli"
+)
+SOURCES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts): path.read_text("utf-8")
+    for path in (ROOT / "spacy_xling").rglob("*.py")
+}
+
+
+@pytest.fixture(scope="module")
+def imports():
+    """Each module's imports of our modules, wherever they stand in it."""
+    found = {name: set() for name in SOURCES}
+    for name, source in SOURCES.items():
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.ImportFrom):
+                relative = "." * node.level + (node.module or "")
+                module = resolve_name(relative, name.rpartition(".")[0])
+                own = {module, *(f"{module}.{alias.name}" for alias in node.names)}
+                found[name] |= own & SOURCES.keys()
+    return found
+
+
+def test_imports_flow_one_way(imports):
+    ranks = {name: rank for rank, name in enumerate([*LAYERS.split(), "__main__"])}
+
+    def rank(module):
+        return ranks.get(module.split(".")[1], -1)
+
+    packages = {name.split(".")[1] for name in SOURCES if name.count(".") > 1}
+    assert packages == set(LAYERS.split())
+    assert not [(a, b) for a in imports for b in imports[a] if rank(b) > rank(a)]
+
+
+def test_no_modules_import_each_other(imports):
+    assert len(list(TopologicalSorter(imports).static_order())) == len(SOURCES)
+
+
+def test_one_module_has_torchs_private_operators():
+    users = [
+        n for n, text in SOURCES.items() if re.search(r"torch\.(ops\b|_[^_])", text)
+    ]
+    assert users == ["spacy_xling.encoder.backends.operators"]

@@ -1,0 +1,87 @@
+import gzip
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from spacy_xling import XlingError
+from spacy_xling.workflow.data.catalogue import EUROPARL
+from spacy_xling.workflow.plan import Plan
+from spacy_xling.workflow.release.metadata import sources
+
+from ... import toy
+
+RAW = gzip.compress(b"Wir warten am alten Steg.\n")
+
+
+class Mirror(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.asked.append(self.path)
+        body = RAW if self.path.endswith(".gz") else toy.conllu("a/X/0/root").encode()
+        if "README" in self.path:
+            body = b"Genre: news\nLicense: CC BY 4.0\n"
+        fault = self.server.fault if "de_gsd" in self.path else None
+        self.send_response(404 if fault == "missing" else 200)
+        body = b"<html>Sign in</html>" if fault == "portal" else body
+        self.send_header("Content-Length", str(len(body) + (fault == "cut off")))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *args):
+        pass
+
+
+@pytest.fixture
+def server(project):
+    with HTTPServer(("127.0.0.1", 0), Mirror) as server:
+        server.asked, server.fault = [], None
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+def fetch(server, *variables):
+    url = f"http://127.0.0.1:{server.server_port}"
+    return Plan.of(
+        ["data=download", f"ud_url={url}/ud", f"europarl_url={url}/v8", *variables]
+    )
+
+
+def test_it_asks_for_pinned_files_once(server):
+    plan = fetch(server)
+    fetch(server)
+    assert server.asked == [
+        "/ud/UD_English-EWT/r2.2/en_ewt-ud-train.conllu",
+        "/ud/UD_English-EWT/r2.2/en_ewt-ud-dev.conllu",
+        "/ud/UD_English-EWT/r2.2/en_ewt-ud-test.conllu",
+        "/ud/UD_German-GSD/r2.2/de_gsd-ud-dev.conllu",
+        "/ud/UD_German-GSD/r2.2/de_gsd-ud-test.conllu",
+        "/v8/de.txt.gz",
+    ]
+    assert list(plan.target.raw_sentences()) == ["Wir warten am alten Steg."]
+
+
+def test_all_eleven_languages(server):
+    found = {lang: fetch(server, f"lang={lang}").target for lang in EUROPARL}
+    assert len(found) == 11
+    assert all(each.dev and each.test and each.raw.paths for each in found.values())
+    assert (len(found["sl"].dev), len(found["sl"].test)) == (1, 2)
+    assert "/ud/UD_Polish-PDB/r2.2/pl_sz-ud-test.conllu" in server.asked
+
+
+def test_another_release_has_its_own_licences(server):
+    licenses = [
+        source["license"] for source in sources(fetch(server, "ud_release=r2.10"))
+    ]
+    assert licenses[:2] == ["CC BY 4.0", "CC BY 4.0"]
+    assert "/ud/UD_German-GSD/r2.10/de_gsd-ud-dev.conllu" in server.asked
+
+
+@pytest.mark.parametrize("fault", ["missing", "cut off", "portal"])
+def test_a_failure_names_the_other_choices_and_leaves_no_file(server, project, fault):
+    server.fault = fault
+    with pytest.raises(XlingError, match="de_gsd-ud-dev.*data=FOLDER.*data=sample"):
+        fetch(server)
+    assert not list(project.glob("downloads/**/*de_gsd*"))
+    server.fault = None
+    assert fetch(server).target.dev

@@ -1,0 +1,21 @@
+from spacy_xling.workflow.data.sampling import draw_pool, sentence_key
+
+LINES = [f"one two three four {i}" for i in range(50)]
+
+
+def draw(lines, size=10, seed=0, exclude=()):
+    keys = {sentence_key(text) for text in exclude}
+    return draw_pool(lines, str.split, size=size, seed=seed, exclude=keys)
+
+
+def test_lengths_duplicates_and_evaluation_sentences():
+    lines = ["a " * n for n in (4, 5, 100, 101)]
+    lines += ["Die Fähre legt heute ab.", "DIE FA\u0308HRE legt heute ab !"]
+    lines += ["Wir warten am alten Steg."]
+    pool = draw(lines, exclude=["wir warten am alten Steg ."])
+    assert sorted(map(len, pool)) == [5, 5, 100]
+
+
+def test_it_depends_on_the_seed_but_not_on_order_or_repetition():
+    assert draw(LINES) == draw(LINES[::-1] * 2) == draw(LINES, size=30)[:10]
+    assert draw(LINES) != draw(LINES, seed=1)
