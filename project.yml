@@ -146,7 +146,6 @@ workflows:
     - train-tagger
     - train-parser
     - retrain
-    - evaluate
     - package
   selftrain-bitext:
     - convert-bitext

@@ -1,4 +1,5 @@
-# The student of `spacy project run distil`. The keys are those of a profile, and:
+# The student of `spacy project run distil`. `layers`, `depth`, `epochs`, `min_steps`,
+# `max_steps` and `config` mean what they do in a profile. A component also has:
 # `sentences`, how many of the teacher's a component learns from at most;
 # `own_ratio`, up to which share of those the user's own corpus is repeated.
 encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2

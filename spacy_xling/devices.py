@@ -1,9 +1,14 @@
+import ctypes
 import os
+import platform
 
 import torch
 from thinc.api import require_gpu, set_gpu_allocator
 
 from .errors import XlingError, first_line
+
+# Settings of glibc's allocator, as malloc.h numbers them.
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 def use_gpu(number: int) -> None:
@@ -27,3 +32,15 @@ def limit_kernel_caches() -> None:
     """
     for name in "ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY":
         os.environ.setdefault(name, "64")
+
+
+def reuse_freed_memory() -> None:
+    """For a process that is ours. It then holds up to 256 MB that it has freed.
+
+    glibc would hand each training step's tensors back to the system, and getting them
+    again takes up to a quarter of the next step.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        libc = ctypes.CDLL(None)
+        libc.mallopt(_M_MMAP_THRESHOLD, 32 << 20)  # the most that it allows
+        libc.mallopt(_M_TRIM_THRESHOLD, 256 << 20)

@@ -23,7 +23,7 @@ from .model.problem import Problem
 from .model.sides import Side
 
 
-class Annotated(NamedTuple):
+class GoldPair(NamedTuple):
     entry: Entry
     sure: set[Link]
     possible: set[Link]
@@ -41,7 +41,7 @@ class Annotated(NamedTuple):
 
 def read_gold(
     first: Path, second: Path | None, links: Path | None, partial: bool, encoding: str
-) -> list[Annotated]:
+) -> list[GoldPair]:
     """Links come from a third column or from `links`, and trees from CoNLL-U."""
     entries = list(read_pairs(first, second, encoding, columns=2 if links else 3))
     lines = [(entry.where, entry.links) for entry in entries]
@@ -57,7 +57,7 @@ def read_gold(
         else:
             n, m = (len(_heads(side)) for side in entry[:2])
             sure, possible = parse_links(text or "", (n, m), where)
-            found.append(Annotated(entry, sure, possible, bool(sure) and not partial))
+            found.append(GoldPair(entry, sure, possible, bool(sure) and not partial))
     heads = (h for pair in found for side in pair.entry[:2] for h in _heads(side))
     if not any(pair.sure for pair in found) and all(head is None for head in heads):
         raise XlingError(
@@ -91,7 +91,7 @@ def sides(
 
 
 def examples(
-    aligner: Aligner, pairs: list[Annotated]
+    aligner: Aligner, pairs: list[GoldPair]
 ) -> tuple[list[tuple[Problem, Gold]], Counter[Fallback]]:
     """Those that the joint model can take, and why it cannot take the others."""
     posed = [

@@ -2,6 +2,8 @@ from typing import Annotated
 
 import typer
 
+from ..devices import reuse_freed_memory
+
 
 def step(
     name: Annotated[str, typer.Argument(help="A command of project.yml.")],
@@ -10,7 +12,8 @@ def step(
         typer.Argument(help="As name=value, in place of the values in project.yml."),
     ] = None,
 ) -> None:
-    """Run a step of the workflow in the project here. project.yml calls this."""
+    """Run a command of the project in this folder. project.yml calls this."""
     from ..workflow.commands import run_command
 
+    reuse_freed_memory()
     run_command(name, variables or [])

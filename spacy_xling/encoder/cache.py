@@ -34,7 +34,9 @@ Words = Sequence[str]
 Features = NDArray[np.float16]
 
 
-class Encoder(Protocol):
+class Cacheable(Protocol):
+    """An encoder whose features can be cached."""
+
     @property
     def shape(self) -> tuple[int, int]: ...
 
@@ -54,7 +56,7 @@ class Identity(BaseModel, frozen=True):
     shape: tuple[int, int]  # of one word's features
 
     @classmethod
-    def of(cls, encoder: Encoder, root: Path) -> "Identity":
+    def of(cls, encoder: Cacheable, root: Path) -> "Identity":
         note = root / "encoders" / f"{encoder.origin()}.json"
         try:
             return cls.model_validate_json(note.read_bytes())
@@ -63,21 +65,24 @@ class Identity(BaseModel, frozen=True):
             write_json(note, identity.model_dump())
             return identity
 
+    def folder(self, root: Path) -> Path:
+        return root.absolute() / f"v{FORMAT_VERSION}-{self.fingerprint}"
+
 
 class FeatureCache:
     _in_use: WeakValueDictionary[Path, "FeatureCache"] = WeakValueDictionary()
 
     @classmethod
-    def shared(cls, root: Path, encoder: Encoder) -> "FeatureCache":
+    def shared(cls, root: Path, encoder: Cacheable) -> "FeatureCache":
         """The cache that this process has open already, with its encoder, if any."""
-        new = cls(root, encoder)
-        return cls._in_use.setdefault(new.folder, new)
+        folder = Identity.of(encoder, root).folder(root)
+        found = cls._in_use.get(folder)
+        return found or cls._in_use.setdefault(folder, cls(root, encoder))
 
-    def __init__(self, root: Path, encoder: Encoder) -> None:
+    def __init__(self, root: Path, encoder: Cacheable) -> None:
         self.encoder = encoder
         self.identity = Identity.of(encoder, root)
-        name = f"v{FORMAT_VERSION}-{self.identity.fingerprint}"
-        self.folder = root.absolute() / name
+        self.folder = self.identity.folder(root)
         self._where: dict[str, tuple[str, int]] = {}  # a sentence's shard and row
         self._unchecked: dict[str, str] = {}  # checksums of shards not yet read
         self._open: dict[str, Features] = {}

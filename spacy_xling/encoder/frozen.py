@@ -36,6 +36,8 @@ from .trimming import trim_vocabulary
 
 PRECISIONS = ("auto", *PEAKS, "bfloat16", "float32")
 GPU_BATCHES = 16  # how many of a processor's batches make one on a GPU
+# Raise it with any change to the features, or users go on with those in their caches.
+REVISION = 1
 CALIBRATION = Path(__file__).with_name("calibration.txt")
 
 # Apart from the model, which must stay fit to be pickled.
@@ -118,7 +120,7 @@ class FrozenTransformer(Model[list[Doc], list[Floats3d]]):
         device = get_torch_default_device()
         able = [has_bfloat16(device), *(has_integers(device, name) for name in PEAKS)]
         settings = [self.attrs["layers"], self.asked_precision, _calibration_text()]
-        versions = [__version__, transformers.__version__]
+        versions = [REVISION, __version__, transformers.__version__]
         return fingerprint([encoder_release(self.source), settings, able, versions])
 
     def fingerprint(self) -> str:
@@ -131,7 +133,9 @@ class FrozenTransformer(Model[list[Doc], list[Floats3d]]):
         }
         texts = self.vocabulary.backend.to_str(), _calibration_text()
         sums = [zlib.crc32(text.encode()) for text in texts]
-        return fingerprint([weights, sums, self.attrs["layers"], self.precision])
+        facts = [weights, sums, self.attrs["layers"], self.precision]
+        # The caches of the first revision have none in their names.
+        return fingerprint(facts if REVISION == 1 else [*facts, REVISION])
 
     def trim(self, alphabet: Collection[str]) -> None:
         """Shrink the vocabulary. Words in the alphabet get the same features."""

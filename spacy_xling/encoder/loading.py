@@ -47,10 +47,15 @@ def load_encoder(
             if values := getattr(config, per_layer, None):
                 setattr(config, per_layer, values[: max(layers)])
         vocabulary = (_vocabulary if Path(name).exists() else _hub_vocabulary)(name)
-        model = transformers.AutoModel.from_pretrained(
-            name, config=config, dtype=torch.float32
-        )
-    return vocabulary, shrink(model), layers
+        # A weight that the checkpoint lacks is drawn at random. That must not change a
+        # training, which loads the encoder only if the cache lacks a sentence.
+        with torch.random.fork_rng(devices=[]):
+            model = shrink(
+                transformers.AutoModel.from_pretrained(
+                    name, config=config, dtype=torch.float32
+                )
+            )
+    return vocabulary, model, layers
 
 
 def _vocabulary(name: str) -> Vocabulary:

@@ -88,7 +88,7 @@ def _chu_liu_edmonds(graph: NDArray[np.float64]) -> list[int]:
                 del path[-len(cycle) :]
                 best = np.array(cycle)[graph[cycle].argmax(axis=0)]
                 graph[row], enters_at[row] = graph[best, nodes], enters_at[best, nodes]
-                row_of[np.isin(row_of, cycle)] = row
+                row_of[(row_of[:, None] == cycle).any(axis=1)] = row
                 graph[row, row_of == row] = -np.inf
                 group = size + len(members)
                 members[group] = [group_in_row[member] for member in cycle]

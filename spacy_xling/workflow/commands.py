@@ -28,7 +28,7 @@ MAX_PIECES_A_WORD = 3.5
 def run_command(name: str, assignments: Iterable[str]) -> None:
     if name not in COMMANDS:
         raise XlingError(
-            f"There is no step {name!r}. The steps are: {', '.join(COMMANDS)}."
+            f"There is no command {name!r}. The commands are: {', '.join(COMMANDS)}."
         )
     # spaCy rewrites this after each command, and fails on one that a kill left empty.
     if (lock := Path("project.lock")).exists() and not lock.stat().st_size:

@@ -8,7 +8,7 @@ from .assembly import Assembly
 from .encoders import Encoder
 from .plan import Plan
 from .profiles import StudentProfile, read_student_profile
-from .steps.annotation import Annotated, annotated_pool
+from .steps.annotation import AnnotatedPool, annotated_pool
 from .steps.annotator import Job
 from .steps.corpus import Corpus
 from .steps.spacy_train import Trained, Trainer
@@ -33,7 +33,7 @@ class Distillation:
         return replace(self.teacher.trainer, encoder=self.encoder)
 
     @cached_property
-    def labelled(self) -> Annotated:
+    def labelled(self) -> AnnotatedPool:
         """A larger pool, with all the annotation that the teacher gives."""
         plan = self.teacher
         pool = plan.draw(plan.settings.student_pool)

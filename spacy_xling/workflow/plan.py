@@ -21,7 +21,7 @@ from .encoders import Encoder
 from .profiles import Profile
 from .settings import Settings
 from .steps import annotation, parsers, scoring, selection, taggers, treebanks
-from .steps.annotation import Annotated
+from .steps.annotation import AnnotatedPool
 from .steps.annotator import Hardware, Job, Joint
 from .steps.corpus import Corpus
 from .steps.pool import Pool, drawn_pool, translated_pool
@@ -150,13 +150,13 @@ class Plan:
 
     # The rounds, which count from 1
 
-    def annotated(self, round: int) -> Annotated:
+    def annotated(self, round: int) -> AnnotatedPool:
         pool, lang = self.pool, self.target.lang
         return annotation.annotated_pool(
             self.store, lang, pool, self._job(round), self.hardware
         )
 
-    def tagged(self) -> Annotated:
+    def tagged(self) -> AnnotatedPool:
         pool, lang = self.pool, self.target.lang
         return annotation.tagged_pool(
             self.store, lang, pool, self._job(1), self.hardware

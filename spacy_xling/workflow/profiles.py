@@ -1,12 +1,16 @@
 """The recipes in `configs/`: the profiles, and the student's."""
 
 import copy
+import inspect
 import re
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 import srsly
 from pydantic import BaseModel, Field, ValidationError
+from spacy.util import registry
 from thinc.api import Config
 
 from ..errors import XlingError
@@ -99,6 +103,8 @@ def read_profile(path: Path) -> Profile:
     profile = Profile.read(path)
     later = (r.after(profile.parser) for r in (profile.adapt, profile.retrain) if r)
     _check_configs(path, profile, *later)
+    if profile.adapt:
+        _check_call(path, "adapt.augmenter", profile.adapt.augmenter)
     return profile
 
 
@@ -153,9 +159,25 @@ def _check_configs(
     first = [
         (name, getattr(profile, name)) for name in ("tagger", "morphology", "parser")
     ]
-    try:
-        for name, recipe in [*first, *(("parser", recipe) for recipe in later)]:
-            if recipe.config:
-                changed_config(name, recipe.config)
-    except XlingError as error:
-        raise XlingError(f"{path}: {error}") from None
+    for name, recipe in [*first, *(("parser", recipe) for recipe in later)]:
+        try:
+            config = changed_config(name, recipe.config) if recipe.config else {}
+        except XlingError as error:
+            raise XlingError(f"{path}: {error}") from None
+        for dotted, value in recipe.config.items():
+            *sections, _ = dotted.split(".")
+            _check_call(path, ".".join(sections), reduce(getitem, sections, config))
+            if isinstance(value, dict):
+                _check_call(path, dotted, value)
+
+
+def _check_call(path: Path, dotted: str, block: dict[str, Any]) -> None:
+    """If a block names a registered function, that must take the block's other keys."""
+    arguments = {str(key): str(value) for key, value in block.items() if key != "*"}
+    for key in [key for key in arguments if key.startswith("@")]:
+        if not registry.has(key[1:], name := arguments.pop(key)):
+            raise XlingError(f"{path}: Cannot use {dotted}: {name!r} is unknown.")
+        try:
+            inspect.signature(registry.get(key[1:], name)).bind_partial(**arguments)
+        except TypeError as error:
+            raise XlingError(f"{path}: In {dotted}, {name} {error}.") from None

@@ -14,7 +14,6 @@ workflows:
     - train-tagger
     - train-parser
     - retrain
-    - evaluate
     - package
   selftrain-bitext:
     - convert-bitext

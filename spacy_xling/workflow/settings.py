@@ -37,7 +37,7 @@ def _variable(default: Any, help: str, **options: Any) -> Any:
     return field
 
 
-class Settings(BaseModel, extra="forbid", frozen=True, allow_inf_nan=False):
+class Settings(BaseModel, extra="forbid", frozen=True):
     lang: str = _variable(
         "de",
         "The ISO 639 code of the target, the language that you want a parser for.",
@@ -151,7 +151,11 @@ class Settings(BaseModel, extra="forbid", frozen=True, allow_inf_nan=False):
         in_meta=True,
     )
     alpha: float = _variable(
-        0.4, "The weight of a source word in retraining.", ge=0, in_meta=True
+        0.4,
+        "The weight of a source word in retraining.",
+        ge=0,
+        allow_inf_nan=False,
+        in_meta=True,
     )
     confidence: bool = _variable(
         True,

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import torch
 import transformers
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,6 +8,7 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from spacy_xling import XlingError
+from spacy_xling.encoder import frozen as module
 from spacy_xling.encoder.frozen import FrozenTransformer
 from spacy_xling.encoder.pieces import windows, word_pieces
 
@@ -39,6 +41,28 @@ def test_features_are_the_pooled_hidden_layers(frozen, encoder):
 def test_it_is_frozen_and_has_no_layer_above_those_used(frozen):
     assert len(frozen.hf.transformer.encoder.layer) == 2
     assert not any(w.requires_grad for w in frozen.hf.transformer.parameters())
+
+
+def test_loading_draws_no_random_numbers_that_a_training_would_get(tmp_path):
+    tiny.write_encoder(tmp_path)
+    no_pooler = transformers.BertModel.from_pretrained(
+        tmp_path, add_pooling_layer=False
+    )
+    no_pooler.save_pretrained(tmp_path)
+    before = torch.get_rng_state()
+    load(tmp_path)
+    assert torch.equal(torch.get_rng_state(), before)
+
+
+def test_a_new_revision_of_the_features_starts_a_new_cache(encoder, monkeypatch):
+    def names():
+        model = FrozenTransformer(encoder)
+        return {model.origin(), model.fingerprint()}
+
+    before = names()
+    assert names() == before
+    monkeypatch.setattr(module, "REVISION", module.REVISION + 1)
+    assert not names() & before
 
 
 def test_an_encoder_that_runs_its_own_code_drops_nothing_out(tmp_path):

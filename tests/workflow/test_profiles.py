@@ -21,6 +21,9 @@ DEFAULT = Path("configs/profiles/default.yml")
         ("rounds: 2", "ronds: 2", "ronds=2: there is no such setting"),
         ("rounds: 3", "rounds: many", "rounds='many'"),
         ("training.optimizer", "training.optimiser", "has no 'optimiser' there"),
+        ("initial_rate: 0.001\n", "inital_rate: 0.001\n", "argument 'inital_rate'"),
+        ("omit: 1.0", "ommit: 1.0", "In adapt.augmenter, spacy_xling.NeutralTrees.v1"),
+        ("NeutralTrees", "NaturalTrees", "'spacy_xling.NaturalTrees.v1' is unknown"),
         ("layers: [5,", "layers: [[5,", "Invalid YAML"),
     ],
 )

@@ -4,13 +4,14 @@ from pathlib import Path
 import pytest
 import spacy
 
+from spacy_xling.bitext.model.weights import Weights
 from spacy_xling.doc_arrays import words_of
 from spacy_xling.extensions import TRANSLATION, get_column
 from spacy_xling.workflow import commands
 from spacy_xling.workflow.plan import Plan
 from spacy_xling.workflow.variables import read_settings
 
-from .. import toy
+from .. import tiny, toy
 from ..util import assert_valid
 
 pytestmark = pytest.mark.usefixtures("project")
@@ -45,6 +46,18 @@ def test_the_pool_is_the_same_and_its_confidences_are_joint(quick, weights):
     nlp = unpacked("xx_xling_de")
     assert_valid(nlp(texts[0]), texts[0])
     assert nlp.meta["xling"]["settings"]["bitext"]
+
+
+def test_another_encoder_in_the_aligners_folder_annotates_anew(quick, weights):
+    Path("pairs.tsv").write_text("We waits in the ferry.\tWir warten hier im Hafen.\n")
+    own = Weights.load(weights).model_copy(update={"encoder": "aligner"})
+    own.save(Path("own.json"))
+    names = set()
+    for seed in 1, 2:
+        tiny.write_encoder(Path("aligner"), seed)
+        plan = Plan.of([*quick, "raw=pairs.tsv", "bitext=true", "weights=own.json"])
+        names.add(plan.annotated(1).name)
+    assert len(names) == 2
 
 
 @pytest.mark.parametrize(

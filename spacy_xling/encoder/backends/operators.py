@@ -9,16 +9,19 @@ import torch
 from torch import Tensor, nn
 
 HAS_ONEDNN = torch.backends.mkldnn.is_available()
+# With AVX2 alone, torch's default is as fast, and compiles no kernel for each shape.
+_ONEDNN_IS_FASTER = HAS_ONEDNN and torch.backends.cpu.get_cpu_capability() != "AVX2"
 
 
 def linear(x: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
-    """A dense layer, which predicts in float32 through oneDNN.
+    """A dense layer, which predicts in float32 through oneDNN where that is faster.
 
-    torch's default is MKL and thinc's is BLIS. On AMD's processors they take two and
-    four times as long.
+    torch's default is MKL and thinc's is BLIS. On AMD's processors with AVX-512, they
+    take two and four times as long.
     """
     plain = x.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
-    if HAS_ONEDNN and plain and x.is_cpu and x.numel() and not torch.is_grad_enabled():
+    predicts = x.is_cpu and x.numel() and not torch.is_grad_enabled()
+    if _ONEDNN_IS_FASTER and plain and predicts:
         return torch.ops.mkldnn._linear_pointwise(x, weight, bias, "none", [], "")
     return nn.functional.linear(x, weight, bias)
 

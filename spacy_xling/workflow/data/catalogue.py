@@ -12,7 +12,7 @@ _BY_NC_SA = "CC BY-NC-SA"
 _GPL = "GPL 3.0"
 
 
-class Treebank(NamedTuple):
+class Listing(NamedTuple):
     repository: str
     prefix: str  # of its files' names
     license: str  # in UD 2.2
@@ -25,24 +25,24 @@ class Treebank(NamedTuple):
 
 # Those of Ahmad et al. (2019).
 TREEBANKS = (
-    Treebank("UD_English-EWT", "en_ewt", _BY_SA),
-    Treebank("UD_German-GSD", "de_gsd", _BY_NC_SA),
-    Treebank("UD_Dutch-Alpino", "nl_alpino", _BY_SA),
-    Treebank("UD_Dutch-LassySmall", "nl_lassysmall", _BY_SA),
-    Treebank("UD_Swedish-Talbanken", "sv_talbanken", _BY_SA),
-    Treebank("UD_Spanish-AnCora", "es_ancora", _GPL),
-    Treebank("UD_Spanish-GSD", "es_gsd", _BY_NC_SA),
-    Treebank("UD_French-GSD", "fr_gsd", _BY_NC_SA),
-    Treebank("UD_Portuguese-Bosque", "pt_bosque", _BY_SA),
-    Treebank("UD_Portuguese-GSD", "pt_gsd", _BY_NC_SA),
-    Treebank("UD_Polish-LFG", "pl_lfg", _GPL),
-    Treebank("UD_Polish-PDB", "pl_sz", _GPL),
-    Treebank("UD_Slovak-SNK", "sk_snk", _BY_SA),
-    Treebank("UD_Slovenian-SSJ", "sl_ssj", _BY_NC_SA),
-    Treebank("UD_Slovenian-SST", "sl_sst", _BY_NC_SA, ("train", "test")),
-    Treebank("UD_Estonian-EDT", "et_edt", _BY_NC_SA),
-    Treebank("UD_Finnish-TDT", "fi_tdt", _BY_SA),
-    Treebank("UD_Chinese-GSD", "zh_gsd", _BY_NC_SA),
+    Listing("UD_English-EWT", "en_ewt", _BY_SA),
+    Listing("UD_German-GSD", "de_gsd", _BY_NC_SA),
+    Listing("UD_Dutch-Alpino", "nl_alpino", _BY_SA),
+    Listing("UD_Dutch-LassySmall", "nl_lassysmall", _BY_SA),
+    Listing("UD_Swedish-Talbanken", "sv_talbanken", _BY_SA),
+    Listing("UD_Spanish-AnCora", "es_ancora", _GPL),
+    Listing("UD_Spanish-GSD", "es_gsd", _BY_NC_SA),
+    Listing("UD_French-GSD", "fr_gsd", _BY_NC_SA),
+    Listing("UD_Portuguese-Bosque", "pt_bosque", _BY_SA),
+    Listing("UD_Portuguese-GSD", "pt_gsd", _BY_NC_SA),
+    Listing("UD_Polish-LFG", "pl_lfg", _GPL),
+    Listing("UD_Polish-PDB", "pl_sz", _GPL),
+    Listing("UD_Slovak-SNK", "sk_snk", _BY_SA),
+    Listing("UD_Slovenian-SSJ", "sl_ssj", _BY_NC_SA),
+    Listing("UD_Slovenian-SST", "sl_sst", _BY_NC_SA, ("train", "test")),
+    Listing("UD_Estonian-EDT", "et_edt", _BY_NC_SA),
+    Listing("UD_Finnish-TDT", "fi_tdt", _BY_SA),
+    Listing("UD_Chinese-GSD", "zh_gsd", _BY_NC_SA),
 )
 EUROPARL = ("de", "nl", "sv", "es", "fr", "pt", "pl", "sk", "sl", "et", "fi")
 

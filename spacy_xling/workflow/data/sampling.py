@@ -1,14 +1,18 @@
-"""Draws the pool of raw sentences, in one pass and in memory for the pool alone."""
+"""Draws the pool of raw sentences, in one pass over text of any size."""
 
 import hashlib
 import heapq
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from operator import itemgetter
+
+from spacy.util import minibatch
 
 from ...ud import nfc
 
 MIN_WORDS = 5
 MAX_WORDS = 100
 _MAX_CHARS = 5_000  # spares tokenising lines that are plainly too long
+_CHUNK_LINES = 100_000  # are ranked at once, so that only the best get tokenised
 
 
 def sentence_key(text: str) -> str:
@@ -31,16 +35,24 @@ def draw_pool(
     """
     heap: list[tuple[int, list[str]]] = []  # the worst rank on top
     ranks: set[int] = set()
-    for text in texts:
-        key = sentence_key(text)
-        digest = hashlib.blake2b(f"{seed} {key}".encode(), digest_size=8).digest()
-        rank = int.from_bytes(digest)
-        outranked = len(heap) == size and rank < heap[0][0]
-        if outranked or rank in ranks or key in exclude or len(text) > _MAX_CHARS:
-            continue
-        if MIN_WORDS <= len(words := to_words(text)) <= MAX_WORDS:
-            ranks.add(rank)
-            heapq.heappush(heap, (rank, words))
-            if len(heap) > size:
-                ranks.remove(heapq.heappop(heap)[0])
+    for chunk in minibatch(_ranked(texts, seed, exclude), _CHUNK_LINES):
+        for rank, text in sorted(chunk, key=itemgetter(0), reverse=True):
+            if len(heap) == size and rank < heap[0][0]:
+                break
+            if rank in ranks:
+                continue
+            if MIN_WORDS <= len(words := to_words(text)) <= MAX_WORDS:
+                ranks.add(rank)
+                heapq.heappush(heap, (rank, words))
+                if len(heap) > size:
+                    ranks.remove(heapq.heappop(heap)[0])
     return [words for _, words in sorted(heap, reverse=True)]
+
+
+def _ranked(
+    texts: Iterable[str], seed: int, exclude: set[str]
+) -> Iterator[tuple[int, str]]:
+    for text in texts:
+        if len(text) <= _MAX_CHARS and (key := sentence_key(text)) not in exclude:
+            digest = hashlib.blake2b(f"{seed} {key}".encode(), digest_size=8).digest()
+            yield int.from_bytes(digest), text

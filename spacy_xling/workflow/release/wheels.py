@@ -99,4 +99,7 @@ def own_wheel(folder: Path = PACKAGES) -> Path:
         with WheelFile(Path(name) / path.name, "w") as wheel:
             wheel.write_files(str(root))
         (Path(name) / path.name).replace(path)
+    # `pip install spacy_xling-*.whl` must find one. Models need only the newest.
+    for earlier in set(folder.glob("spacy_xling-*.whl")) - {path}:
+        earlier.unlink(missing_ok=True)
     return path

@@ -14,15 +14,15 @@ from ...files import atomic, checksum, read_json, write_json
 from ...formats.docbin import shards
 from ...progress import progress
 from ..store import Step, Store
-from .annotator import Annotator, Hardware, Job, JointParser, Scores
+from .annotator import Annotator, Hardware, Job, JointParser, SelectionScores
 from .cluster import annotate_on_ray
 from .corpus import Corpus
 from .pool import Pool
 from .spacy_train import joined
 
 
-class Annotated(Corpus, frozen=True):
-    """Beside each DocBin lies a JSON file with its sentences' `Scores`."""
+class AnnotatedPool(Corpus, frozen=True):
+    """Beside each DocBin lies a JSON file with its sentences' `SelectionScores`."""
 
     scored_by: list[str]
 
@@ -31,18 +31,18 @@ class Annotated(Corpus, frozen=True):
             yield from _record(shard)["scores"][name]
 
 
-TAGGED = Step("tagged", 1, Annotated, resumes=True)
-ANNOTATED = Step("annotated", 1, Annotated, resumes=True)
+TAGGED = Step("tagged", 1, AnnotatedPool, resumes=True)
+ANNOTATED = Step("annotated", 1, AnnotatedPool, resumes=True)
 
 
 def tagged_pool(
     store: Store, lang: str, pool: Pool, job: Job, hardware: Hardware
-) -> Annotated:
+) -> AnnotatedPool:
     """The pool with the tags of the job's first component. All the rounds share it."""
     keep = _keeps_features(pool, job, hardware)
     job = job._replace(components=job.components[:1], joint=None)
 
-    def build(folder: Path) -> Annotated:
+    def build(folder: Path) -> AnnotatedPool:
         return _annotate("Tagging", pool, folder, job, hardware, keep)
 
     inputs = _inputs(pool, job) | {"compares_tags": job.compares_tags}
@@ -51,14 +51,14 @@ def tagged_pool(
 
 def annotated_pool(
     store: Store, lang: str, pool: Pool, job: Job, hardware: Hardware
-) -> Annotated:
+) -> AnnotatedPool:
     """The pool with the annotation of a tagger, any other components, and a parser.
 
     The tags come from `tagged_pool`, unless that would mean encoding the pool once
     more, which costs far more than tagging it in the same pass.
     """
 
-    def build(folder: Path) -> Annotated:
+    def build(folder: Path) -> AnnotatedPool:
         if not _keeps_features(pool, job, hardware):
             return _annotate("Annotating", pool, folder, job, hardware, keep=False)
         tagged = tagged_pool(store, lang, pool, job, hardware)
@@ -77,6 +77,7 @@ def _inputs(pool: Pool, job: Job) -> dict[str, Any]:
     if job.joint:
         inputs["source_parser"] = job.joint.source_parser.name
         inputs["weights"] = job.joint.weights.model_dump()
+        inputs["aligner_encoder"] = job.joint.encoder.cache.folder.name
     return inputs
 
 
@@ -90,7 +91,7 @@ def _keeps_features(pool: Pool, job: Job, hardware: Hardware) -> bool:
 
 def _annotate(
     label: str, corpus: Corpus, folder: Path, job: Job, hardware: Hardware, keep: bool
-) -> Annotated:
+) -> AnnotatedPool:
     todo = [shard for shard in corpus.shards if not _is_finished(folder / shard.name)]
     if hardware.ray and todo:
         results = annotate_on_ray(todo, job, hardware)
@@ -106,12 +107,12 @@ def _annotate(
     # An interrupted run may have had another strategy.
     names = set.intersection(*(set(_record(s)["scores"]) for s in shards(folder)))
     size = corpus.model_dump(include={"sentences", "words"})
-    return Annotated(folder=folder, scored_by=sorted(names), **size)
+    return AnnotatedPool(folder=folder, scored_by=sorted(names), **size)
 
 
 def _annotate_here(
     todo: list[Path], job: Job, keep: bool
-) -> Iterator[tuple[str, bytes, Scores]]:
+) -> Iterator[tuple[str, bytes, SelectionScores]]:
     caches, joint = [job.encoder.cache], None
     if job.joint:
         caches.append(job.joint.encoder.cache)

@@ -18,7 +18,7 @@ from ..encoders import Encoder
 from .spacy_train import Trained
 
 # For each sentence: its length under "words", and its score under a strategy's name.
-Scores = dict[str, list[Any]]
+SelectionScores = dict[str, list[Any]]
 
 
 class Joint(NamedTuple):
@@ -83,19 +83,19 @@ class Annotator:
     compares_tags: bool = False
     joint: JointParser | None = None
 
-    def __call__(self, shard: bytes) -> tuple[bytes, Scores]:
+    def __call__(self, shard: bytes) -> tuple[bytes, SelectionScores]:
         """From one DocBin to another."""
         with self.nlp.vocab.memory_zone():
             docs = list(docs_from_bytes(shard, self.nlp.vocab))
             scores = self.annotate(docs)
             return docs_to_bytes(docs), scores
 
-    def annotate(self, docs: list[Doc]) -> Scores:
+    def annotate(self, docs: list[Doc]) -> SelectionScores:
         translations = [
             self._translation(d) for d in docs if TRANSLATION in d.user_data
         ]
         self.encode([doc for doc in (*docs, *translations) if len(doc)])
-        scores: Scores = {"words": list(map(len, docs))}
+        scores: SelectionScores = {"words": list(map(len, docs))}
         pipe: Any
         for _, pipe in self.nlp.pipeline:
             if isinstance(pipe, PGNTagger):
@@ -113,7 +113,7 @@ class Annotator:
 
     def _tag(
         self, tagger: PGNTagger, docs: list[Doc], translations: list[Doc]
-    ) -> Scores:
+    ) -> SelectionScores:
         as_target = tagger.predict(docs)
         tagger.set_annotations(docs, as_target)
         tagger.set_annotations(translations, tagger.predict(translations))
@@ -126,7 +126,7 @@ class Annotator:
 
     def _parse(
         self, parser: BiaffineParser, docs: list[Doc], translations: list[Doc]
-    ) -> Scores:
+    ) -> SelectionScores:
         if self.joint:
             parses = self.joint(parser, docs, translations)
             for doc in docs:

@@ -19,7 +19,7 @@ from thinc.api import Config
 from ...devices import use_gpu
 from ...encoder.frozen import FrozenTransformer
 from ...errors import XlingError, first_line
-from .annotator import Annotator, Hardware, Job, JointParser, Scores
+from .annotator import Annotator, Hardware, Job, JointParser, SelectionScores
 from .spacy_train import Trained, joined
 
 
@@ -89,7 +89,7 @@ def connected(address: str) -> Iterator[Any]:
 
 def annotate_on_ray(
     shards: list[Path], job: Job, hardware: Hardware
-) -> Iterator[tuple[str, bytes, Scores]]:
+) -> Iterator[tuple[str, bytes, SelectionScores]]:
     """Each shard as it is finished. Ray repeats those of a worker that dies."""
     gpu = hardware.gpu >= 0
     with connected(hardware.ray) as ray:

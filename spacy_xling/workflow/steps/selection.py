@@ -12,7 +12,7 @@ from ...extensions import set_column
 from ...formats.docbin import read_docs
 from .. import strategies
 from ..store import Step, Store
-from .annotation import Annotated
+from .annotation import AnnotatedPool
 from .corpus import Corpus
 
 SELECTED = Step("selected", 1, Corpus)
@@ -27,9 +27,9 @@ class Choice(NamedTuple):
 def selected(
     store: Store,
     lang: str,
-    pool: Annotated,
+    pool: AnnotatedPool,
     choice: Choice,
-    scored: Callable[[], Annotated] | None = None,
+    scored: Callable[[], AnnotatedPool] | None = None,
 ) -> Corpus:
     """If `pool` lacks the strategy's scores, `scored` gives its sentences with them."""
 

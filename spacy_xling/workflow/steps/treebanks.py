@@ -46,7 +46,9 @@ class SourceCorpus:
     def paths(self) -> dict[str, Any]:
         """The overrides that make a config read it."""
         folders = [str(treebank.folder) for treebank in self.treebanks]
-        return {"paths.source": folders, "paths.dev": str(self.dev.folder)}
+        # A project's config may give it to a reader that takes a single path.
+        source = folders[0] if len(folders) == 1 else folders
+        return {"paths.source": source, "paths.dev": str(self.dev.folder)}
 
     def parts(self, share: float = 1.0) -> list[Part]:
         return [Part(treebank, share) for treebank in self.treebanks]

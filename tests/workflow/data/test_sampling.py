@@ -1,3 +1,4 @@
+from spacy_xling.workflow.data import sampling
 from spacy_xling.workflow.data.sampling import draw_pool, sentence_key
 
 LINES = [f"one two three four {i}" for i in range(50)]
@@ -19,3 +20,14 @@ def test_lengths_duplicates_and_evaluation_sentences():
 def test_it_depends_on_the_seed_but_not_on_order_or_repetition():
     assert draw(LINES) == draw(LINES[::-1] * 2) == draw(LINES, size=30)[:10]
     assert draw(LINES) != draw(LINES, seed=1)
+
+
+def test_only_the_best_of_a_chunk_are_tokenised_and_chunks_change_nothing(monkeypatch):
+    seen = []
+    pool = draw_pool(
+        LINES, lambda t: seen.append(t) or t.split(), size=10, seed=0, exclude=set()
+    )
+    assert len(seen) == 10
+    for lines in 1, 7:
+        monkeypatch.setattr(sampling, "_CHUNK_LINES", lines)
+        assert draw(LINES * 2) == pool
