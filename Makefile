@@ -18,7 +18,7 @@ selftrain selftrain-bitext distil: .venv/installed
 		&& echo "Installed into .venv: $$wheel"
 
 test: .venv/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

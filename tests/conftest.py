@@ -1,4 +1,5 @@
 import contextlib
+import shutil
 import sys
 import tempfile
 
@@ -16,6 +17,11 @@ from . import tiny, toy
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    """The longest test goes first, so that no worker ends up waiting for it."""
+    items.sort(key=lambda item: item.path.name != "test_whole_run.py")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -46,13 +52,33 @@ def quick(data, encoder):
     ]
 
 
+def new_project(folder):
+    write_project(folder, "de", "sample", {})
+    tiny.shrink_networks(folder)
+    return folder
+
+
 @pytest.fixture
 def project(tmp_path, monkeypatch):
     """A new project with small networks, as the working directory."""
-    write_project(tmp_path / "project", "de", "sample", {})
-    tiny.shrink_networks(tmp_path / "project")
-    monkeypatch.chdir(tmp_path / "project")
+    monkeypatch.chdir(new_project(tmp_path / "project"))
     return tmp_path / "project"
+
+
+@pytest.fixture(scope="session")
+def first_steps(tmp_path_factory, quick):
+    folder = new_project(tmp_path_factory.mktemp("first-steps"))
+    with contextlib.chdir(folder):
+        plan = Plan.of(quick)
+        assert plan.assembly(0) and plan.first_teacher
+    return folder
+
+
+@pytest.fixture
+def started(project, first_steps):
+    """The same, once the `quick` run has done all that comes before its first round."""
+    for name in "training", "cache":
+        shutil.copytree(first_steps / name, project / name)
 
 
 @pytest.fixture(scope="session")
@@ -60,6 +86,7 @@ def model(tmp_path_factory, quick):
     """The folder of a whole pipeline, trained long enough to know the toy German."""
     folder = tmp_path_factory.mktemp("trained")
     write_project(folder, "de", "sample", {})
+    tiny.shrink_networks(folder, width=96)
     # A random encoder transfers nothing, so the source has to be German in disguise.
     (folder / "source.conllu").write_text("".join(toy.sentences("de")[:100]))
     with contextlib.chdir(folder):

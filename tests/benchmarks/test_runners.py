@@ -9,6 +9,7 @@ from spacy_xling.files import read_json
 pytestmark = pytest.mark.usefixtures("project")
 
 
+@pytest.mark.usefixtures("started")
 def test_it_records_resumes_and_never_mixes_settings(quick, data, capsys):
     def run(*variables):
         capsys.readouterr()

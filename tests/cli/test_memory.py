@@ -8,13 +8,12 @@ import torch
 SCRIPT = """
 import contextlib, torch
 from spacy_xling.cli import main
-from spacy_xling.encoder.backends.operators import linear
 
 with contextlib.suppress(SystemExit):
     main()
-with torch.no_grad():
-    for rows in [*range(2, 102), 2]:
-        linear(torch.ones(rows, 8), torch.ones(8, 8), torch.ones(8))
+for rows in [*range(2, 102), 2]:
+    x, weight = torch.ones(rows, 8), torch.ones(8, 8)
+    torch.ops.mkldnn._linear_pointwise(x, weight, torch.ones(8), "none", [], "")
 """
 
 

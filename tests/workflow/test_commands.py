@@ -24,6 +24,7 @@ def test_each_score_in_a_log_names_its_language_and_data(xling, quick):
     assert found == {"sv (the source), training data"}
 
 
+@pytest.mark.usefixtures("started")
 def test_scoring_shows_progress_and_ends_with_what_the_pipeline_predicts(xling, quick):
     table = xling("step", "evaluate", *quick, "rounds=0")
     assert "Scoring de: 100%" in xling.errors

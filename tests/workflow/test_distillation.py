@@ -16,7 +16,7 @@ from spacy_xling.workflow.steps.spacy_train import joined
 from .. import tiny
 from ..util import assert_valid
 
-pytestmark = pytest.mark.usefixtures("project")
+pytestmark = pytest.mark.usefixtures("started")
 
 
 def test_the_students_parser_learns_from_its_own_taggers_tags(quick, encoder):

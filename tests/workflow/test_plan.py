@@ -50,6 +50,7 @@ def built_since(before):
     return sorted(f"{p.parent.name}/{p.name.rpartition('-')[0]}" for p in new)
 
 
+@pytest.mark.usefixtures("started")
 def test_the_pool_has_words_and_no_evaluation_sentence(plan_of):
     docs = list(plan_of().pool.docs())
     words = {token.text for doc in docs for token in doc}
@@ -59,6 +60,7 @@ def test_the_pool_has_words_and_no_evaluation_sentence(plan_of):
     assert not tested & {sentence_key(doc.text) for doc in docs}
 
 
+@pytest.mark.usefixtures("started")
 def test_the_targets_trees_change_nothing(plan_of, data, tmp_path):
     first = plan_of().parser(1)
     shutil.copytree(data, tmp_path / "other")
@@ -71,6 +73,7 @@ def test_the_targets_trees_change_nothing(plan_of, data, tmp_path):
     assert first != second and weights(first) == weights(second)
 
 
+@pytest.mark.usefixtures("started")
 def test_a_second_language_reuses_the_source_and_overwrites_nothing(plan_of):
     plan_of().parser(1)
     before = stamps()
@@ -83,6 +86,7 @@ def test_a_second_language_reuses_the_source_and_overwrites_nothing(plan_of):
     assert_valid(nlp("De boot vaart."), "De boot vaart.")
 
 
+@pytest.mark.usefixtures("started")
 def test_a_new_revision_rebuilds_its_step_and_the_later_ones(plan_of, monkeypatch):
     plan_of().parser(1)
     before = stamps()
@@ -115,6 +119,7 @@ def start_and_rewrites(parser):
     return start, "augmenter" in config["corpora"]["train"]["parts"]["source"]
 
 
+@pytest.mark.usefixtures("started")
 def test_adapt_changes_the_teacher_and_not_the_source_parser(plan_of):
     plan, plain = plan_of(), plan_of("adapt=false")
     source, teacher = plan.source_parser, plan.first_teacher
@@ -134,6 +139,7 @@ def test_the_rewrites_are_drawn_anew_in_each_epoch(plan_of, monkeypatch):
     assert len(draws) >= 12 and len(seen) > 3
 
 
+@pytest.mark.usefixtures("started")
 def test_a_profile_that_names_no_strategy_has_prob_and_no_rewrites(plan_of):
     profile = srsly.read_yaml("configs/profiles/default.yml")
     del profile["adapt"], profile["vars"]["adapt"], profile["vars"]["strategy"]
@@ -145,6 +151,7 @@ def test_a_profile_that_names_no_strategy_has_prob_and_no_rewrites(plan_of):
     assert weights(parser) != weights(own.source_parser)
 
 
+@pytest.mark.usefixtures("started")
 def test_settings_reach_the_retraining(plan_of, tmp_path):
     def weights_of(*variables):
         config = config_of(plan_of(*variables).parser(1))
@@ -214,6 +221,7 @@ def test_two_rounds_do_no_work_twice(plan_of, monkeypatch):
     assert not list(parser.folder.rglob("*transformer*"))
 
 
+@pytest.mark.usefixtures("started")
 def test_a_full_disk_and_damage_change_nothing(plan_of, monkeypatch):
     monkeypatch.setattr(pool, "SHARD_SENTENCES", 20)
     expected = weights(plan_of().parser(1))
@@ -241,6 +249,7 @@ def test_a_full_disk_and_damage_change_nothing(plan_of, monkeypatch):
     assert weights(plan_of("seed=1").parser(1)) != expected
 
 
+@pytest.mark.usefixtures("started")
 def test_a_pool_past_the_budget_is_streamed_once_to_the_same_end(plan_of, monkeypatch):
     plan = plan_of("cache_gb=0")
     assert plan.tagger and plan.first_teacher

@@ -22,6 +22,7 @@ def unpacked(name):
     return spacy.load(Path(f"site/{name}/{name}-1.0.0"))
 
 
+@pytest.mark.usefixtures("started")
 def test_the_pool_is_the_same_and_its_confidences_are_joint(quick, weights):
     texts = [toy.text_of(sentence) for sentence in toy.sentences("de")[200:230]]
     Path("pairs.tsv").write_text(
@@ -48,6 +49,7 @@ def test_the_pool_is_the_same_and_its_confidences_are_joint(quick, weights):
     assert nlp.meta["xling"]["settings"]["bitext"]
 
 
+@pytest.mark.usefixtures("started")
 def test_another_encoder_in_the_aligners_folder_annotates_anew(quick, weights):
     Path("pairs.tsv").write_text("We waits in the ferry.\tWir warten hier im Hafen.\n")
     own = Weights.load(weights).model_copy(update={"encoder": "aligner"})
@@ -73,6 +75,7 @@ def test_it_needs_translations(quick, xling):
         xling("step", "data", *quick, "bitext=true")
 
 
+@pytest.mark.usefixtures("started")
 def test_the_sources_own_wheel(quick, capsys):
     commands.package_source(Plan.of(quick))
     assert "LAS" in capsys.readouterr().out

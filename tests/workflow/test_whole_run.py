@@ -9,6 +9,8 @@ from pathlib import Path
 
 from spacy_xling import __version__
 
+from .. import tiny
+
 ROOT = Path(__file__).parents[2]
 APPLICATION = """
 import json, spacy
@@ -56,6 +58,7 @@ def test_the_whole_workflow_on_the_sample(tmp_path, encoder):
         site=site,
     )
     project = tmp_path / "it's mine"
+    tiny.shrink_networks(project)
     (project / "the ä encoder's").symlink_to(encoder)
     variables = (
         "--vars.encoder",

@@ -10,6 +10,7 @@ pytestmark = pytest.mark.usefixtures("project")
 PATH = Path("reports/xx_xling_de-1.0.0.html")
 
 
+@pytest.mark.usefixtures("started")
 def test_the_report_agrees_with_the_scorer(xling, quick):
     assert xling("step", "report", *quick).endswith(f"Report: {PATH}\n")
     plan, page = Plan.of(quick), PATH.read_text()

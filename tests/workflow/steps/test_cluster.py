@@ -13,7 +13,7 @@ from spacy_xling.workflow.steps import annotation, pool
 
 from ...util import analysis
 
-pytestmark = pytest.mark.usefixtures("project")
+pytestmark = pytest.mark.usefixtures("started")
 
 
 @pytest.fixture
