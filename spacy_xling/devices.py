@@ -1,4 +1,5 @@
 import ctypes
+import gc
 import os
 import platform
 
@@ -44,3 +45,13 @@ def reuse_freed_memory() -> None:
         libc = ctypes.CDLL(None)
         libc.mallopt(_M_MMAP_THRESHOLD, 32 << 20)  # the most that it allows
         libc.mallopt(_M_TRIM_THRESHOLD, 256 << 20)
+
+
+def collect_garbage_less_often() -> None:
+    """For a process that is ours, once it has imported what it needs.
+
+    Python would go through every object of torch and of the corpora again and again,
+    which takes a tenth of the time that reading or annotating a corpus does.
+    """
+    gc.freeze()
+    gc.set_threshold(10_000)

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from ..devices import reuse_freed_memory
+from ..devices import collect_garbage_less_often, reuse_freed_memory
 
 
 def step(
@@ -16,4 +16,5 @@ def step(
     from ..workflow.commands import run_command
 
     reuse_freed_memory()
+    collect_garbage_less_often()
     run_command(name, variables or [])

@@ -5,10 +5,9 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from ..encoder.backends.operators import linear
 from ..ud import UPOS
 from .dropout import Dropout
-from .linear import Linear
+from .linear import Linear, dense
 from .padding import in_batches
 from .sentence_encoders import SentenceEncoder, distances
 
@@ -25,7 +24,7 @@ class LabelVectors(NamedTuple):
 
 def _affine(x: Tensor, weight: Tensor) -> Tensor:
     """`[x, 1] · weight`."""
-    return linear(x, weight[:-1].T, weight[-1])
+    return dense(x, weight[:-1].T, weight[-1])
 
 
 def arc_scores(child: Tensor, head: Tensor, weight: Tensor) -> Tensor:
@@ -36,7 +35,10 @@ def arc_scores(child: Tensor, head: Tensor, weight: Tensor) -> Tensor:
 def label_scores(child: Tensor, head: Tensor, weight: Tensor) -> Tensor:
     """Equation 2 for labels: `s[i, r] = [child[i], 1] · W[:, r] · [head[i], 1]`."""
     left = _affine(child, weight.flatten(1)).unflatten(1, weight.shape[1:])
-    return (nn.functional.pad(head, (0, 1), value=1.0)[:, None] @ left.mT).squeeze(1)
+    right = nn.functional.pad(head, (0, 1), value=1.0)
+    if left.requires_grad:  # the other way round, its gradient would be transposed
+        return (left @ right[:, :, None]).squeeze(2)
+    return (right[:, None] @ left.mT).squeeze(1)
 
 
 def every_label_score(child: Tensor, head: Tensor, weight: Tensor) -> Tensor:

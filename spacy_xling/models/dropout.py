@@ -21,5 +21,7 @@ class Dropout(nn.Module):
         count = torch.Size(shape).numel()
         bits = torch.empty(count // 8 + 1, dtype=torch.int64, device=x.device)
         draws = bits.random_(-(2**63), None).view(torch.uint8)[:count].view(shape)
-        keep = (draws >= self.threshold).to(x.dtype)
+        # This is `draws >= threshold`, which torch takes six times as long over.
+        below = self.threshold - 1
+        keep = draws.clamp_(below, self.threshold).sub_(below).to(x.dtype)
         return x * keep.mul_(256 / (256 - self.threshold))

@@ -7,9 +7,10 @@ weight's gradient, is one large matrix product.
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from ..encoder.backends.operators import sigmoid_backward, tanh_backward
+from .linear import dense
 
 
 def run_lstm(lstm: Any, x: Tensor) -> Tensor:
@@ -20,7 +21,7 @@ def run_lstm(lstm: Any, x: Tensor) -> Tensor:
             return lstm(x.float())[0]
     (weights,) = lstm.all_weights
     w_input, w_hidden, b_input, b_hidden = weights
-    inputs = nn.functional.linear(x, w_input, b_input + b_hidden)
+    inputs = dense(x, w_input, b_input + b_hidden)
     return _Recurrence.apply(inputs, w_hidden.to(inputs.dtype))
 
 

@@ -31,13 +31,19 @@ def in_batches(
         rows = [row for i in batch for row in range(starts[i], starts[i + 1])]
         index = torch.tensor(rows, device=device)
         mask = length_mask(torch.tensor([lengths[i] for i in batch], device=device))
-        padded = [
-            x if x is None else pad(x.index_select(0, index), mask) for x in words
-        ]
+        padded = [x if x is None else _padded_rows(x, index, mask) for x in words]
         results.append(function(mask, *padded))
         order.extend(rows)
     undo = torch.tensor(order, device=device).argsort()
     return tuple(_stack(parts).index_select(0, undo) for parts in zip(*results))
+
+
+def _padded_rows(x: Tensor, index: Tensor, mask: Tensor) -> Tensor:
+    """`pad(x[index], mask)`, with fewer passes over the rows and their gradient."""
+    rows = x.index_select(0, pad(index, mask).flatten())
+    if len(index) < len(rows):
+        rows.index_fill_(0, (~mask).flatten().nonzero()[:, 0], 0)
+    return rows.unflatten(0, mask.shape)
 
 
 def _stack(parts: Sequence[Tensor]) -> Tensor:

@@ -1,6 +1,7 @@
 """The tagger as a torch module: Zhang and Zhang's equations 4 to 7."""
 
 import copy
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -56,28 +57,31 @@ class PGNScorer(nn.Module):
         """Equation 7: log p(tag | word, language), with a language a sentence."""
         of_word = torch.tensor(languages).repeat_interleave(torch.tensor(lengths))
         log_probs = x.new_empty(len(x), len(UPOS))
-        for language in set(languages):
+        for language, weights in self._weights(sorted(set(languages))).items():
             rows = (of_word == language).to(x.device)
             own = [n for n, other in zip(lengths, languages) if other == language]
-            score = partial(self._score, self._weights(language))
-            log_probs[rows] = in_batches(score, own, x[rows])[0]
+            words = x.index_select(0, rows.nonzero()[:, 0])
+            log_probs[rows] = in_batches(partial(self._score, weights), own, words)[0]
         return (log_probs,)
 
     def weights_changed(self) -> None:
         self._generated.clear()
 
-    def _weights(self, language: int) -> dict[str, Tensor]:
+    def _weights(self, languages: list[int]) -> dict[int, dict[str, Tensor]]:
         """Generated for each batch in training, and else kept until an update."""
-        if not self.training and language in self._generated:
-            return self._generated[language]
+        if self.training:
+            return dict(zip(languages, self._generate(languages)))
+        for language in set(languages) - self._generated.keys():
+            (self._generated[language],) = self._generate([language])
+        return {language: self._generated[language] for language in languages}
+
+    def _generate(self, languages: list[int]) -> Iterator[dict[str, Tensor]]:
         shapes = dict(self._template[0].named_parameters())
         with torch.autocast(self.meta.device.type, enabled=False):
-            flat = generate(self.meta, self.languages[language])
-        parts = flat.split([shape.numel() for shape in shapes.values()])
-        weights = {name: p.view_as(shapes[name]) for name, p in zip(shapes, parts)}
-        if not self.training:
-            self._generated[language] = weights
-        return weights
+            generated = generate(self.meta, self.languages[languages])
+        for flat in generated:
+            parts = flat.split([shape.numel() for shape in shapes.values()])
+            yield {name: p.view_as(shapes[name]) for name, p in zip(shapes, parts)}
 
     def _score(self, weights: dict[str, Any], mask: Tensor, x: Tensor) -> tuple[Tensor]:
         # functional_call swaps weights in place: a copy keeps threads apart.

@@ -60,6 +60,15 @@ def test_equation_2_labels():
     assert label_scores(tensor([[2]]), tensor([[3]]), weight).tolist() == [[11, 5]]
 
 
+def test_labels_score_the_same_in_training_and_in_prediction():
+    torch.manual_seed(0)
+    child, head = torch.randn(2, 5, 3)
+    weight = torch.randn(4, 6, 4, requires_grad=True)
+    with torch.no_grad():
+        predicted = label_scores(child, head, weight)
+    torch.testing.assert_close(label_scores(child, head, weight), predicted)
+
+
 def test_equation_3_leaves_out_the_word_itself_and_padding():
     scores = tensor([[[1, 99, 3, 99], [2, 2, 99, 99], [1, 1, 1, 1]]]).log()
     probs = head_log_probs(scores, torch.tensor([[True, True, False]])).exp()
