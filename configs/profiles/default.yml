@@ -22,7 +22,7 @@ morphology:
   max_steps: 1000
 
 parser:
-  epochs: 6
+  epochs: 5
   min_steps: 240
 
 adapt:  # the source parser goes on with rewritten trees, which retraining has too

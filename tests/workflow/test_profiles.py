@@ -13,9 +13,9 @@ DEFAULT = Path("configs/profiles/default.yml")
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("epochs: 6", "epoch: 6", "parser.epoch=6: there is no such setting"),
-        ("epochs: 6", "epochs: -1", "parser.epochs=-1: it should be greater than"),
-        ("epochs: 6", "epochs: .nan", "parser.epochs=nan"),
+        ("epochs: 5", "epoch: 5", "parser.epoch=5: there is no such setting"),
+        ("epochs: 5", "epochs: -1", "parser.epochs=-1: it should be greater than"),
+        ("epochs: 5", "epochs: .nan", "parser.epochs=nan"),
         ("share: 0.25", "share: 25", "select_share=25"),
         ("  source_share: 0.2\n", "", "`retrain.source_share` is missing"),
         ("rounds: 2", "ronds: 2", "ronds=2: there is no such setting"),
