@@ -10,6 +10,7 @@ from hypothesis import settings
 
 from spacy_xling import cli
 from spacy_xling.bitext.model.weights import Weights
+from spacy_xling.devices import collect_garbage_less_often
 from spacy_xling.workflow.plan import Plan
 from spacy_xling.workflow.project import write_project
 
@@ -22,6 +23,11 @@ settings.load_profile("seeded")
 def pytest_collection_modifyitems(items):
     """The longest test goes first, so that no worker ends up waiting for it."""
     items.sort(key=lambda item: item.path.name != "test_whole_run.py")
+
+
+def pytest_collection_finish():
+    """By now the tests have imported all that they need."""
+    collect_garbage_less_often()
 
 
 @pytest.fixture(scope="session", autouse=True)
