@@ -14,7 +14,7 @@ PREDICTION_WORDS = 512
 
 
 def in_batches(
-    function: Callable[..., Sequence[Tensor]], lengths: list[int], *words: Tensor | None
+    function: Callable[..., Sequence[Tensor]], lengths: list[int], *words: Tensor
 ) -> tuple[Tensor, ...]:
     """Apply a function of padded sentences to batches of similar length.
 
@@ -22,7 +22,7 @@ def in_batches(
     row for each word. Those come back in the original order. Rows of unequal width
     are filled up with -inf.
     """
-    device = next(x for x in words if x is not None).device
+    device = words[0].device
     starts = list(accumulate(lengths, initial=0))
     order: list[int] = []
     results = []
@@ -31,7 +31,7 @@ def in_batches(
         rows = [row for i in batch for row in range(starts[i], starts[i + 1])]
         index = torch.tensor(rows, device=device)
         mask = length_mask(torch.tensor([lengths[i] for i in batch], device=device))
-        padded = [x if x is None else _padded_rows(x, index, mask) for x in words]
+        padded = [_padded_rows(x, index, mask) for x in words]
         results.append(function(mask, *padded))
         order.extend(rows)
     undo = torch.tensor(order, device=device).argsort()
