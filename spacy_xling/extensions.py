@@ -24,6 +24,7 @@ LANGUAGE = "xling_lang"  # the tagger's language ID for this Doc
 WEIGHT = "xling_weight"  # scales the loss of every word in this Doc
 TRANSLATION = "xling_translation"  # the words of a pool sentence's translation
 TRANSLATION_TAGS = "xling_translation_tags"  # and their UPOS, once it is tagged
+SUBTYPES = "xling_subtypes"  # the subtypes that this Doc's treebank marks
 GIVEN_WORDS = "xling_given_words"  # the tokens are syntactic words already
 
 Word = dict[str, Any]

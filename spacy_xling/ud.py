@@ -23,6 +23,7 @@ FEATURES = frozenset((
 # fmt: on
 
 ROOT = "ROOT"  # on a Doc; CoNLL-U has "root"
+ANY_LANGUAGE = "mul"  # ISO 639's code for several languages
 
 # Soft hyphens, zero-width spaces and marks of direction, which only steer the layout.
 # The zero-width joiner and non-joiner are not among them, since they change a spelling.

@@ -32,10 +32,15 @@ class Half(NamedTuple):
         for doc, vectors, distribution in scored:
             arcs, labels = distribution
             relations = np.einsum("dh,dhr->dr", np.exp(arcs), np.exp(labels))
+            relations = self.parser.relations.summed(relations)
             relations = relations[:, : 1 + len(RELATIONS)].astype(np.float64)
             words, tags = words_of(doc), tag_numbers(doc) - 1
             side = Side(words, tags, to_numpy(vectors), arcs.astype(float), relations)
             yield side, distribution
+
+    def parse(self, tree: Tree, distribution: Distribution) -> Parse:
+        marginals = tree.marginals.astype(np.float32)
+        return self.parser.parse_of(np.array(tree.heads), marginals, distribution)
 
 
 def unfit(source: Doc, target: Doc) -> Fallback | None:
@@ -54,16 +59,10 @@ def parse_jointly(
     for i, (a, of_a), (b, of_b) in zip(fit, source.sides(fit), target.sides(fit)):
         results[i] = result = analyse(a, b, weights)
         if isinstance(result, Analysis):
-            parses[0][i] = _parse(result.source, of_a)
-            parses[1][i] = _parse(result.target, of_b)
+            parses[0][i] = source.parse(result.source, of_a)
+            parses[1][i] = target.parse(result.target, of_b)
     rest = [i for i, result in enumerate(results) if isinstance(result, Fallback)]
     for half, own in zip((source, target), parses):
         own.update(zip(rest, half.parser.predict([half.docs[i] for i in rest])))
     first, second = ([own[i] for i in range(len(results))] for own in parses)
     return first, second, results
-
-
-def _parse(tree: Tree, distribution: Distribution) -> Parse:
-    heads = np.array(tree.heads)
-    labels = distribution.labels[np.arange(len(heads)), heads]
-    return Parse.of(heads, tree.marginals.astype(np.float32), labels)

@@ -81,6 +81,8 @@ def build_biaffine_parser(
     label_width: int = 100,
     max_distance: int = 10,
     dropout: float = 0.33,
+    signed: bool = False,
+    tag_dropout: float = 0.0,
 ) -> Model[ParserInput, ParserOutput]:
     scorer = partial(
         BiaffineScorer,
@@ -90,6 +92,8 @@ def build_biaffine_parser(
         label_width=label_width,
         max_distance=max_distance,
         dropout=dropout,
+        signed=signed,
+        tag_dropout=tag_dropout,
     )
     return _on_tok2vec("biaffine_parser", _parse, tok2vec, scorer, "n_labels")
 

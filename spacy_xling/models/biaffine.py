@@ -74,8 +74,12 @@ class BiaffineScorer(nn.Module):
         label_width: int,
         max_distance: int,
         dropout: float,
+        signed: bool = False,
+        tag_dropout: float = 0.0,
     ) -> None:
         super().__init__()
+        self.max_distance, self.signed = max_distance, signed
+        self.tag_dropout = tag_dropout
         self.pos = nn.Embedding(1 + len(UPOS), pos_width, padding_idx=0)
         self.dropout = Dropout(dropout, shared=1)  # one mask a sentence
         self.encoder = encoder(n_in + pos_width)
@@ -92,7 +96,7 @@ class BiaffineScorer(nn.Module):
         self.label_weight = nn.Parameter(
             torch.zeros(label_width + 1, n_labels, label_width + 1)
         )
-        self.distance_bias = nn.Parameter(torch.zeros(max_distance + 1))
+        self.distance_bias = nn.Parameter(torch.zeros(max_distance * (1 + signed) + 1))
 
     def forward(
         self,
@@ -133,15 +137,24 @@ class BiaffineScorer(nn.Module):
         )
         return [sentence.log_softmax(-1) for sentence in scores]
 
+    @torch.no_grad()
+    def soften(self, arcs: float, labels: float) -> None:
+        """Divide the scores by these temperatures. The best tree stays the best."""
+        self.arc_weight /= arcs
+        self.distance_bias /= arcs
+        self.label_weight /= labels
+
     def _score(
         self, decode: Decoder | None, mask: Tensor, x: Tensor, tags: Tensor
     ) -> tuple[Tensor, ...]:
+        if self.training and self.tag_dropout:  # of whole sentences
+            tags = tags * (torch.rand(len(tags), 1) >= self.tag_dropout).to(tags.device)
         words = self.encoder(self.dropout(torch.cat([x, self.pos(tags)], dim=-1)), mask)
         rooted = torch.cat([self.root.expand(len(words), -1, -1), words], dim=1)
         arc_child, child = self.as_child(words).split(self.widths, dim=-1)
         arc_head, head = self.as_head(rooted).split(self.widths, dim=-1)
 
-        distance = distances(mask.shape[1], len(self.distance_bias) - 1, mask.device)
+        distance = distances(mask.shape[1], self.max_distance, mask.device, self.signed)
         bias = nn.functional.pad(self.distance_bias[distance], (1, 0))
         arcs = head_log_probs(
             arc_scores(arc_child, arc_head, self.arc_weight) + bias, mask

@@ -26,3 +26,16 @@ def weighted_loss(log_probs: Any, gold: Any, weights: Any) -> tuple[float, Any]:
     gradient = xp.zeros_like(log_probs)
     gradient[words, gold[words]] = -weights[words]
     return float(-(weights[words] * log_probs[words, gold[words]]).sum()), gradient
+
+
+def ambiguous_loss(log_probs: Any, allowed: Any, weights: Any) -> tuple[float, Any]:
+    """The same, where each word's gold is any of the classes that its row allows."""
+    xp: Any = get_array_module(log_probs)
+    allowed, weights = xp.asarray(allowed), xp.asarray(weights)
+    words = xp.flatnonzero(weights * allowed.any(axis=1))
+    right = xp.where(allowed[words], log_probs[words], -xp.inf)
+    peak = right.max(axis=1, keepdims=True)
+    total = peak + xp.log(xp.exp(right - peak).sum(axis=1, keepdims=True))
+    gradient = xp.zeros_like(log_probs)
+    gradient[words] = -weights[words, None] * xp.exp(right - total)
+    return float(-(weights[words] * total[:, 0]).sum()), gradient

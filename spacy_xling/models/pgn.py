@@ -64,6 +64,12 @@ class PGNScorer(nn.Module):
             log_probs[rows] = in_batches(partial(self._score, weights), own, words)[0]
         return (log_probs,)
 
+    @torch.no_grad()
+    def soften(self, temperature: float) -> None:
+        """Divide the scores by it, which changes no word's best tag."""
+        for weight in self.mlp[-1].parameters():
+            weight /= temperature
+
     def weights_changed(self) -> None:
         self._generated.clear()
 

@@ -1,4 +1,4 @@
-"""The sentence encoders: the paper's BiLSTM, and order-free self-attention.
+"""The sentence encoders: the paper's BiLSTM, and self-attention.
 
 Each maps (sentences, longest, n_in) and a mask to (sentences, longest, self.width).
 """
@@ -17,10 +17,11 @@ from .lstm import run_lstm
 SentenceEncoder = Callable[[int], nn.Module]  # from the width of its input
 
 
-def distances(n: int, limit: int, device: torch.device) -> Tensor:
-    """|i - j| for n positions, clipped."""
+def distances(n: int, limit: int, device: torch.device, signed: bool = False) -> Tensor:
+    """|j - i| for n positions, clipped. Or else j - i, clipped, and counted from 0."""
     positions = torch.arange(n, device=device)
-    return (positions[:, None] - positions).abs().clamp(max=limit)
+    offsets = (positions - positions[:, None]).clamp(-limit, limit)
+    return offsets + limit if signed else offsets.abs()
 
 
 class BiLSTM(nn.Module):
@@ -54,10 +55,10 @@ class BiLSTM(nn.Module):
         return x.transpose(0, 1)
 
 
-class OrderFree(nn.Module):
-    """Self-attention that knows how far apart two words are, but not which is first.
+class SelfAttention(nn.Module):
+    """It knows how far apart two words are, and if `signed` also which is first.
 
-    It thus learns less of the source's word order (Ahmad et al., 2019).
+    Without that, it learns less of a source's word order (Ahmad et al., 2019).
     """
 
     def __init__(
@@ -69,19 +70,23 @@ class OrderFree(nn.Module):
         hidden: int,
         max_distance: int,
         dropout: float,
+        signed: bool = False,
     ) -> None:
         super().__init__()
         self.width = width
+        self.signed = signed
         self.max_distance = max_distance
         self.project = Linear(n_in, width)
         self.layers = nn.ModuleList(
-            _AttentionLayer(width, heads, hidden, max_distance, dropout)
+            _AttentionLayer(
+                width, hidden, _first_bias(heads, max_distance, signed), dropout
+            )
             for _ in range(depth)
         )
         self.norm = nn.LayerNorm(width)
 
     def forward(self, x: Tensor, mask: Tensor) -> Tensor:
-        distance = distances(mask.shape[1], self.max_distance, mask.device)
+        distance = distances(mask.shape[1], self.max_distance, mask.device, self.signed)
         padding = torch.where(mask, 0.0, -torch.inf)[:, None, None]
         x = self.project(x).float()
         for layer in self.layers:
@@ -89,16 +94,23 @@ class OrderFree(nn.Module):
         return self.norm(x)
 
 
+def _first_bias(heads: int, limit: int, signed: bool) -> Tensor:
+    """Some heads start out looking near, and every other one looks to the left."""
+    slopes = torch.linspace(0, 0.8, heads)[:, None]
+    if not signed:
+        return -slopes * torch.arange(limit + 1)
+    offsets = torch.arange(-limit, limit + 1)
+    sides = torch.arange(heads)[:, None] % 2 * 2 - 1
+    return sides * offsets.sign() - slopes * offsets.abs()
+
+
 class _AttentionLayer(nn.Module):
-    def __init__(
-        self, width: int, heads: int, hidden: int, max_distance: int, dropout: float
-    ) -> None:
+    def __init__(self, width: int, hidden: int, bias: Tensor, dropout: float) -> None:
         super().__init__()
-        self.heads = heads
+        self.heads = len(bias)
         self.attention_in = nn.Sequential(nn.LayerNorm(width), Linear(width, 3 * width))
         self.attention_out = Linear(width, width)
-        slopes = torch.linspace(0, 0.8, heads)[:, None]
-        self.distance_bias = nn.Parameter(-slopes * torch.arange(max_distance + 1))
+        self.distance_bias = nn.Parameter(bias)
         self.feed_forward = nn.Sequential(
             nn.LayerNorm(width),
             Linear(width, hidden),
@@ -134,8 +146,24 @@ def build_order_free(
     max_distance: int = 10,
     dropout: float = 0.15,
 ) -> SentenceEncoder:
+    return build_self_attention(
+        width, depth, heads, hidden, max_distance, dropout, False
+    )
+
+
+@registry.architectures("spacy_xling.SelfAttentionEncoder.v1")
+def build_self_attention(
+    width: int = 256,
+    depth: int = 3,
+    heads: int = 8,
+    hidden: int = 512,
+    max_distance: int = 10,
+    dropout: float = 0.15,
+    signed: bool = True,
+) -> SentenceEncoder:
     return partial(
-        OrderFree,
+        SelfAttention,
+        signed=signed,
         width=width,
         depth=depth,
         heads=heads,

@@ -15,16 +15,17 @@ from torch import Tensor
 
 from ..doc_arrays import sentence_lengths, set_tree, split_by_doc
 from ..errors import XlingError
-from ..extensions import register, set_column
+from ..extensions import SUBTYPES, register, set_column
 from ..limits import MAX_SENTENCE_WORDS
 from ..models.architectures import ParserInput, ParserOutput
-from ..models.losses import weighted_loss, word_weights
+from ..models.losses import ambiguous_loss, weighted_loss, word_weights
 from ..structures.trees import best_trees
-from ..ud import RELATIONS, ROOT, universal
+from ..ud import universal
 from .base import Versioned
 from .batching import in_pieces
 from .gold import gold_arcs, sample_docs
 from .noun_chunks import noun_chunks, serve
+from .relations import Relations
 
 DEFAULT_MODEL = {
     "@architectures": "spacy_xling.BiaffineParser.v1",
@@ -41,18 +42,6 @@ class Parse(NamedTuple):
     head_prob: NDArray[np.float32]
     label_prob: NDArray[np.float32]
     rival_prob: NDArray[np.float32]  # of the likeliest other head
-
-    @classmethod
-    def of(cls, heads: Any, head_probs: Any, labels: Any) -> "Parse":
-        """From every head's probability, and log p(label) at the chosen heads."""
-        best, label_prob = _best_labels(heads, labels)
-        head_prob, rival_prob = _chosen_and_rival(heads, head_probs)
-        return cls(heads, best, head_prob, label_prob, rival_prob)
-
-
-def _best_labels(heads: Any, labels: Any) -> tuple[Any, Any]:
-    best = np.where(heads == 0, 0, 1 + labels[:, 1:].argmax(axis=1))
-    return best, np.exp(labels[np.arange(len(heads)), best])
 
 
 def _chosen_and_rival(heads: Any, head_probs: Any) -> tuple[Any, Any]:
@@ -73,7 +62,9 @@ class Distribution(NamedTuple):
     """One sentence's log probabilities."""
 
     arcs: NDArray[np.float32]  # (words, 1 + words)
-    labels: NDArray[np.float32]  # (words, 1 + words, labels), given the head
+    labels: NDArray[
+        np.float32
+    ]  # (words, 1 + words, labels), given the head. With subtypes.
 
 
 def score_parses(examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
@@ -95,14 +86,19 @@ def make_parser_scorer() -> Callable[..., dict[str, Any]]:
     requires=["token.pos"],
     default_config={
         "model": DEFAULT_MODEL,
+        "subtypes": False,
         "scorer": {"@scorers": "spacy_xling.ParserScorer.v1"},
     },
     default_score_weights={"dep_uas": 0.5, "dep_las": 0.5},
 )
 def make_parser(
-    nlp: Language, name: str, model: Model, scorer: Callable[..., Any] | None
+    nlp: Language,
+    name: str,
+    model: Model,
+    scorer: Callable[..., Any] | None,
+    subtypes: bool = False,
 ) -> "BiaffineParser":
-    return BiaffineParser(nlp.vocab, model, name, scorer=scorer)
+    return BiaffineParser(nlp.vocab, model, name, subtypes=subtypes, scorer=scorer)
 
 
 class BiaffineParser(Versioned, TrainablePipe):
@@ -114,13 +110,15 @@ class BiaffineParser(Versioned, TrainablePipe):
         model: Model[Any, Any],
         name: str = "biaffine_parser",
         *,
+        subtypes: bool = False,
         scorer: Callable[..., Any] | None = score_parses,
     ) -> None:
         self.vocab = vocab
         self.model = model
         self.name = name
         self.scorer = scorer
-        self.cfg = self.new_cfg(labels=[ROOT, *RELATIONS])
+        self.subtypes = subtypes
+        self.cfg = self.new_cfg(labels=list(Relations.covering((), False).labels))
         for label in self.labels:
             vocab.strings.add(label)
         serve(vocab)
@@ -128,8 +126,13 @@ class BiaffineParser(Versioned, TrainablePipe):
 
     @property
     def labels(self) -> tuple[str, ...]:
-        """ROOT, UD's relations, and any others of the training data."""
-        return tuple(self.cfg["labels"])
+        """ROOT, UD's relations, any others that it learned, and perhaps subtypes."""
+        relations = self.relations
+        return relations.labels[: None if self.subtypes else relations.plain]
+
+    @property
+    def relations(self) -> Relations:
+        return Relations(self.cfg["labels"])
 
     @property
     def label_data(self) -> tuple[str, ...]:
@@ -144,9 +147,8 @@ class BiaffineParser(Versioned, TrainablePipe):
     ) -> None:
         validate_get_examples(get_examples, "BiaffineParser.initialize")
         found = labels or {t.dep_ for eg in get_examples() for t in eg.reference}
-        others = {universal(label) for label in found} - {"", "root", ROOT, *RELATIONS}
-        self.cfg["labels"] = [ROOT, *RELATIONS, *sorted(others)]
-        for label in others:
+        self.cfg["labels"] = list(Relations.covering(found, self.subtypes).labels)
+        for label in self.labels:
             self.vocab.strings.add(label)
         self.model.set_dim("n_labels", len(self.labels), force=True)
         self.model.initialize(X=ParserInput(sample_docs(get_examples)))
@@ -169,7 +171,9 @@ class BiaffineParser(Versioned, TrainablePipe):
         scores = self.model.predict(ParserInput(docs, decode=_decode))
         found, head_prob, rival_prob = to_numpy(scores.arcs).T
         heads = found.astype(np.int64)
-        labels, label_prob = _best_labels(heads, scores.labels.at(heads))
+        labels, label_prob = self.relations.best(
+            heads, scores.labels.at(heads), self.subtypes
+        )
         columns = Parse(heads, labels, head_prob, label_prob, rival_prob)
         return [Parse(*p) for p in zip(*(split_by_doc(c, docs) for c in columns))]
 
@@ -182,6 +186,13 @@ class BiaffineParser(Versioned, TrainablePipe):
             split_by_doc(to_numpy(scores.arcs), docs), scores.labels.at_every_head()
         )
         return [Distribution(arcs[:, : len(arcs) + 1], labels) for arcs, labels in rows]
+
+    def parse_of(self, heads: Any, head_probs: Any, scores: Distribution) -> Parse:
+        """For a tree that was found elsewhere, with every head's probability."""
+        at_heads = scores.labels[np.arange(len(heads)), heads]
+        labels, label_prob = self.relations.best(heads, at_heads, self.subtypes)
+        head_prob, rival_prob = _chosen_and_rival(heads, head_probs)
+        return Parse(heads, labels, head_prob, label_prob, rival_prob)
 
     def set_annotations(self, docs: Iterable[Doc], scores: Sequence[Parse]) -> None:
         labels = self.labels
@@ -228,20 +239,21 @@ class BiaffineParser(Versioned, TrainablePipe):
         return self._loss(scores, *self._gold(list(examples)))
 
     def _gold(self, examples: list[Example]) -> tuple[Any, Any, Any]:
-        """Flat heads, label indices (-1 if unknown) and loss weights."""
-        heads, relations, confidence = zip(*map(gold_arcs, examples))
-        index = {label: i for i, label in enumerate(self.labels)} | {"root": 0}
-        labels = [index.get(universal(r), -1) for doc in relations for r in doc]
+        """Flat heads, the labels that would be right, and loss weights."""
+        heads, gold, confidence = zip(*map(gold_arcs, examples))
+        relations, marked = self.relations, self.labels
+        labels = [
+            relations.allowed(own, eg.reference.user_data.get(SUBTYPES, marked))
+            for eg, own in zip(examples, gold)
+        ]
         lengths = [n for eg in examples for n in sentence_lengths(eg.predicted)]
         weights = word_weights(np.concatenate(confidence), lengths)
-        return np.concatenate(heads), np.array(labels), weights
+        return np.concatenate(heads), np.concatenate(labels), weights
 
     @staticmethod
     def _loss(
         scores: ParserOutput, heads: Any, labels: Any, weights: Any
     ) -> tuple[float, ParserOutput]:
         arc_loss, d_arcs = weighted_loss(scores.arcs, heads, weights)
-        label_loss, d_labels = weighted_loss(
-            scores.labels, labels, weights * (labels >= 0)
-        )
+        label_loss, d_labels = ambiguous_loss(scores.labels, labels, weights)
         return arc_loss + label_loss, ParserOutput(d_arcs, d_labels)

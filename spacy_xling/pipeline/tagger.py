@@ -19,7 +19,7 @@ from ..errors import XlingError
 from ..extensions import LANGUAGE, register, set_column
 from ..models.architectures import TaggerInput, tag_numbers
 from ..models.losses import weighted_loss
-from ..ud import UPOS
+from ..ud import ANY_LANGUAGE, UPOS
 from .base import Versioned
 from .batching import in_pieces
 from .gold import gold_tags, sample_docs
@@ -71,7 +71,7 @@ class PGNTagger(Versioned, TrainablePipe):
     """A UPOS tagger whose weights are generated from a language ID.
 
     A Doc's ID is `doc.user_data["xling_lang"]`, or else `language`, or else the
-    first ID in the training data.
+    first ID in the training data. The ID `mul` stands in for any that it lacks.
     """
 
     def __init__(
@@ -168,6 +168,8 @@ class PGNTagger(Versioned, TrainablePipe):
         if language is None:
             return 0
         if language not in self.languages:
+            if ANY_LANGUAGE in self.languages:
+                return self.languages.index(ANY_LANGUAGE)
             raise XlingError(
                 f"The tagger knows {self.languages}, but not {language!r}."
             )

@@ -12,7 +12,14 @@ from spacy.training import Example
 from spacy.util import registry
 
 from ..doc_arrays import one_sentence, set_columns, set_tree, words_of
-from ..extensions import LANGUAGE, WEIGHT, get_column, mark_as_words, set_column
+from ..extensions import (
+    LANGUAGE,
+    SUBTYPES,
+    WEIGHT,
+    get_column,
+    mark_as_words,
+    set_column,
+)
 from ..structures import rewrites
 from ..ud import universal
 
@@ -90,4 +97,5 @@ def _take(doc: Doc, rows: list[int]) -> Doc:
     set_columns(new, ["POS"], doc.to_array("POS")[rows])
     for key in doc.user_data.keys() & {LANGUAGE, WEIGHT}:
         new.user_data[key] = doc.user_data[key]
+    new.user_data[SUBTYPES] = ()  # the rewrites know none
     return one_sentence(new)

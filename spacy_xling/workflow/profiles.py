@@ -1,4 +1,4 @@
-"""The recipes in `configs/`: the profiles, and the student's."""
+"""The recipes in `configs/`: the profiles, the student's and the base's."""
 
 import copy
 import inspect
@@ -17,6 +17,7 @@ from ..errors import XlingError
 from ..formats.text import read_lines
 
 CONFIGS = Path("configs")
+_TRAININGS = ("tagger", "morphology", "parser")  # each has its file there
 
 Ratio = Annotated[float, Field(ge=0)]
 
@@ -90,6 +91,22 @@ class StudentProfile(_File, frozen=True):
     parser: StudentRecipe
 
 
+class BaseWords(_Block, frozen=True):
+    """How many words of each kind a base takes of each language, at most."""
+
+    unchanged: int = Field(gt=0)
+    misspelt: int = Field(0, ge=0)
+    enciphered: int = Field(0, ge=0)
+
+
+class BaseProfile(_File, frozen=True):
+    cache_gb: float = Field(gt=0)
+    words: BaseWords
+    subtype_share: Ratio
+    tagger: Recipe
+    parser: Recipe
+
+
 def profile_path(name: str) -> Path:
     paths = {path.stem: path for path in (CONFIGS / "profiles").glob("*.yml")}
     if not paths:
@@ -110,6 +127,16 @@ def read_profile(path: Path) -> Profile:
 
 def read_student_profile() -> StudentProfile:
     profile = StudentProfile.read(path := CONFIGS / "student.yml")
+    _check_configs(path, profile)
+    return profile
+
+
+def read_base_profile() -> BaseProfile:
+    if not (path := CONFIGS / "base.yml").exists():
+        raise XlingError(
+            f"This project has no {path}. `xling init` writes one that has."
+        )
+    profile = BaseProfile.read(path)
     _check_configs(path, profile)
     return profile
 
@@ -152,13 +179,9 @@ def explain(error: ValidationError, rules: dict[str, str] | None = None) -> str:
     return f"Cannot use {name}={first['input']!r}: {reason}."
 
 
-def _check_configs(
-    path: Path, profile: Profile | StudentProfile, *later: Recipe
-) -> None:
+def _check_configs(path: Path, profile: _File, *later: Recipe) -> None:
     """So that a wrong name shows now, and not after hours of earlier training."""
-    first = [
-        (name, getattr(profile, name)) for name in ("tagger", "morphology", "parser")
-    ]
+    first = [(name, recipe) for name, recipe in profile if name in _TRAININGS]
     for name, recipe in [*first, *(("parser", recipe) for recipe in later)]:
         try:
             config = changed_config(name, recipe.config) if recipe.config else {}

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from collections.abc import Iterable
 from pathlib import Path
 
 from ...errors import XlingError
@@ -10,6 +11,7 @@ from ...limits import MAX_SENTENCE_WORDS
 from ..settings import LANGUAGE_CODE
 from .treebank_files import are_withheld
 
+PARTS = ("train", "dev", "test")
 # Any other suffix marks a backup or an unfinished download.
 _COMPRESSED = r"(\.(gz|bz2|xz|zst))?"
 # As in de_gsd-ud-dev.conllu. Before UD 2.2, a language's first treebank had no name of
@@ -38,13 +40,25 @@ def text_files(folder: Path, name: str) -> tuple[Path, ...]:
 
 def ud_files(folder: Path, lang: str, part: str) -> list[Path]:
     """All of a language's `train`, `dev` or `test` files."""
-    files = (path for each in _treebanks(folder) for path in _files_of(each, part))
+    files = (
+        path for each in treebank_folders(folder) for path in _files_of(each, part)
+    )
     return [path for path in files if path.name.startswith((f"{lang}_", f"{lang}-"))]
 
 
 def treebank_files(folder: Path, lang: str, part: str) -> tuple[Path, ...]:
-    """Those of them that can serve. There is a warning for each of the others."""
-    faults = {path: _fault(path) for path in ud_files(folder, lang, part)}
+    """Those of them that can serve."""
+    return _usable(ud_files(folder, lang, part))
+
+
+def usable_files(treebank: Path, parts: Iterable[str] = PARTS) -> tuple[Path, ...]:
+    """Those in one treebank's folder that can serve."""
+    return _usable([path for part in parts for path in _files_of(treebank, part)])
+
+
+def _usable(paths: list[Path]) -> tuple[Path, ...]:
+    """There is a warning for each of the others."""
+    faults = {path: _fault(path) for path in paths}
     if all(faults.values()):  # with nothing to take its place, reading names the line
         faults = {p: None if f == _TOO_LONG else f for p, f in faults.items()}
     for path, fault in faults.items():
@@ -61,7 +75,7 @@ def dev_file(train: Path) -> Path | None:
     return next((path for path in own if not _fault(path)), None)
 
 
-def _treebanks(folder: Path) -> list[Path]:
+def treebank_folders(folder: Path) -> list[Path]:
     """The folders of a release, which unpacks as ud-treebanks-v2.12 or the like."""
     for pattern in "ud/*", "UD_*", "ud/ud-treebanks*/UD_*", "ud-treebanks*/UD_*":
         found = sorted(

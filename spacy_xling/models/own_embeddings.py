@@ -1,0 +1,90 @@
+"""Small embeddings of a language's own words, beside the encoder's features.
+
+They start at zero, so a trained model can take them on without changing its results.
+"""
+
+import unicodedata
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import Any
+
+import numpy as np
+from spacy.strings import hash_string
+from spacy.tokens import Doc
+from spacy.util import registry
+from thinc.api import Model
+from thinc.types import Floats2d
+from torch import Tensor, nn
+
+from ..doc_arrays import split_by_doc
+from .dropout import Dropout
+from .linear import Linear
+from .shim import LazyShim
+
+Tok2Vec = Model[list[Doc], list[Floats2d]]
+
+NAME = "own_embeddings"
+KEYS = 3  # for each word
+
+
+class Table(nn.Module):
+    def __init__(self, n_out: int, rows: int, width: int, dropout: float) -> None:
+        super().__init__()
+        self.table = nn.Embedding(rows, width)
+        self.dropout = Dropout(dropout, shared=2)
+        self.project = Linear(width, n_out)
+        nn.init.zeros_(self.table.weight)
+        nn.init.normal_(self.project.weight)
+        nn.init.zeros_(self.project.bias)
+
+    def forward(self, keys: Tensor) -> tuple[Tensor]:
+        rows = self.dropout(self.table(keys % self.table.num_embeddings))
+        return (self.project(rows.sum(1)).float(),)
+
+
+@lru_cache(maxsize=20_000)
+def word_keys(word: str) -> tuple[int, ...]:
+    """Hashes of it in lower case, of that without diacritics, and of its ending."""
+    lower = unicodedata.normalize("NFC", word.lower())
+    parts = unicodedata.normalize("NFD", lower)
+    bare = "".join(char for char in parts if not unicodedata.combining(char))
+    forms = enumerate((lower, bare, lower[-3:]))
+    return tuple(hash_string(f"{kind} {form}") >> 1 for kind, form in forms)
+
+
+@registry.architectures("spacy_xling.OwnEmbeddings.v1")
+def build_own_embeddings(
+    tok2vec: Tok2Vec, rows: int = 16384, width: int = 32, dropout: float = 0.2
+) -> Tok2Vec:
+    """Adds them to the vectors of another tok2vec."""
+    return Model(
+        NAME,
+        _forward,
+        init=_init,
+        layers=[tok2vec],
+        shims=[LazyShim(partial(Table, rows=rows, width=width, dropout=dropout))],
+        dims={"nO": None},
+    )
+
+
+def _init(model: Model[Any, Any], X: list[Doc] | None = None, Y: Any = None) -> None:
+    model.set_dim("nO", model.layers[0].initialize(X=X).get_dim("nO"))
+    shim: Any = model.shims[0]
+    shim.build(n_out=model.get_dim("nO"))
+
+
+def _forward(
+    model: Model[Any, Any], docs: list[Doc], is_train: bool
+) -> tuple[list[Floats2d], Callable[[list[Floats2d]], list[Doc]]]:
+    shim: Any = model.shims[0]
+    vectors, backprop_vectors = model.layers[0](docs, is_train)
+    keys = np.array([word_keys(token.text) for doc in docs for token in doc], np.int64)
+    (own,), backprop_own = shim.run(
+        shim.tensor(keys.reshape(-1, KEYS)), is_train=is_train
+    )
+
+    def backprop(d_vectors: list[Floats2d]) -> list[Doc]:
+        backprop_own(model.ops.xp.concatenate(d_vectors))
+        return backprop_vectors(d_vectors)
+
+    return [x + y for x, y in zip(vectors, split_by_doc(own, docs))], backprop

@@ -1,0 +1,63 @@
+"""A parser's labels: UD's relations, and perhaps subtypes such as `nmod:poss`."""
+
+from collections.abc import Container, Iterable
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..ud import RELATIONS, ROOT, universal
+
+Floats = NDArray[np.float32]
+
+
+class Relations:
+    """The outputs of a network. The subtypes come last, after `plain` relations."""
+
+    def __init__(self, labels: Iterable[str]) -> None:
+        self.labels = tuple(labels)
+        self.plain = sum(":" not in label for label in self.labels)
+        self._index = {label: i for i, label in enumerate(self.labels)} | {"root": 0}
+        self._parent = np.array([self._index[universal(r)] for r in self.labels])
+
+    @classmethod
+    def covering(cls, found: Iterable[str], subtypes: bool) -> Self:
+        """ROOT, UD's relations, and any others that were found."""
+        found = {label for label in found if universal(label) not in ("", "root", ROOT)}
+        others = set(map(universal, found)) - set(RELATIONS)
+        finer = [label for label in found if subtypes and ":" in label]
+        return cls([ROOT, *RELATIONS, *sorted(others), *sorted(finer)])
+
+    def summed(self, probs: Floats) -> Floats:
+        """From each label's probability to each relation's, in the last axis."""
+        total = probs[..., : self.plain].copy()
+        for subtype in range(self.plain, len(self.labels)):
+            total[..., self._parent[subtype]] += probs[..., subtype]
+        return total
+
+    def best(self, heads: Any, log_probs: Floats, subtypes: bool) -> tuple[Any, Floats]:
+        """Each word's label and its probability.
+
+        The relation is chosen first, so that `subtypes` never changes it.
+        """
+        probs, words = np.exp(log_probs), np.arange(len(heads))
+        summed = self.summed(probs)
+        best = np.where(heads == 0, 0, 1 + summed[:, 1:].argmax(axis=1))
+        if not subtypes:
+            return best, np.minimum(summed[words, best], 1)
+        best = np.where(self._parent == best[:, None], probs, -1).argmax(axis=1)
+        return best, probs[words, best]
+
+    def allowed(self, gold: list[str], marked: Container[str]) -> NDArray[np.bool_]:
+        """(words, labels): which would be right, in a corpus that marks those subtypes.
+
+        Where a corpus never marks `nmod:poss`, its `nmod` may well be one.
+        """
+        parents = np.array([self._index.get(universal(r), -1) for r in gold])
+        unmarked = np.array([":" not in r or r not in marked for r in self.labels])
+        allowed = (self._parent == parents[:, None]) & unmarked
+        for word, label in enumerate(gold):
+            if ":" in label and label in self._index:
+                allowed[word] = False
+                allowed[word, self._index[label]] = True
+        return allowed

@@ -1,0 +1,1 @@
+"""The workflow `base`, which trains a base parser on many treebanks."""
