@@ -23,6 +23,7 @@ FEATURES = frozenset((
 # fmt: on
 
 ROOT = "ROOT"  # on a Doc; CoNLL-U has "root"
+LANGUAGE_CODE = r"[a-z]{2,3}"  # of ISO 639
 ANY_LANGUAGE = "mul"  # ISO 639's code for several languages
 
 # Soft hyphens, zero-width spaces and marks of direction, which only steer the layout.

@@ -1,5 +1,6 @@
 # Sized for two cores. A training runs for `epochs`, within `min_steps` and `max_steps`.
 vars:
+  base: true
   encoder: FacebookAI/xlm-roberta-base
   strategy: stratified
   adapt: true
@@ -44,3 +45,19 @@ retrain:
   trees_ratio: 0.5  # the user's trees are repeated up to this share of the selection
   config:
     training.optimizer.learn_rate.initial_rate: 0.001
+
+from_base:  # with base=true, in place of `layers`, `select_share` and the trainings above
+  vars:
+    encoder: auto
+    adapt: false
+    pool: 4000
+    rounds: 1
+  select_share: 0.5
+  components: {}
+  given:
+    tagger: {epochs: 3, min_steps: 30, max_steps: 300, config: {training.optimizer.learn_rate.initial_rate: 0.001}}
+    parser: {epochs: 3, min_steps: 30, max_steps: 600, config: {training.optimizer.learn_rate.initial_rate: 0.0005}}
+  given_ratio: 0.5
+  rounds:
+    tagger: {epochs: 2, min_steps: 20, config: {training.optimizer.learn_rate.initial_rate: 0.001}}
+    parser: {epochs: 2, min_steps: 20, config: {training.optimizer.learn_rate.initial_rate: 0.001}}

@@ -40,6 +40,7 @@ def align_files(
     encoding: str,
     confidence: bool,
     overwrite: bool = False,
+    subtypes: bool = False,
 ) -> Counter[Fallback | None]:
     """Returns how many pairs fell back for each reason. None counts the others."""
     protect([*inputs, weights], *(folder / name for name in FILES))
@@ -48,7 +49,8 @@ def align_files(
     conllu = partial(read_input, overwrite=overwrite, confidence=confidence)
     read = partial(read_pairs, *inputs, encoding, read=conllu)
     total = _check(read, inputs)
-    aligner = Aligner(load_pipeline(models[0]), load_pipeline(models[1]), weights)
+    source, target = (load_pipeline(model, subtypes) for model in models)
+    aligner = Aligner(source, target, weights)
     counts: Counter[Fallback | None] = Counter()
     with open_folder(folder) as files, progress("Aligning", total, "pairs") as bar:
         for entries in minibatch(read(), BATCH_PAIRS):

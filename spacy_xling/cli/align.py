@@ -9,7 +9,12 @@ from ..bitext import require_numba
 from ..devices import use_gpu
 from ..errors import listed
 
-Model = Annotated[str, typer.Argument(help="An installed pipeline, or its folder.")]
+Model = Annotated[
+    str, typer.Argument(help="An installed pipeline, its folder, or base:CODE.")
+]
+Subtypes = Annotated[
+    bool, typer.Option("--subtypes", help="Give relations subtypes, as in nsubj:pass.")
+]
 Pairs = Annotated[
     Path,
     typer.Argument(help="Source TAB or ||| target. With TRANSLATIONS, the source."),
@@ -41,6 +46,7 @@ def align(
     confidence: Annotated[
         bool, typer.Option("--confidence", help="Write probabilities to MISC.")
     ] = False,
+    subtypes: Subtypes = False,
     gpu: Gpu = -1,
 ) -> None:
     """Parse and align parallel text, into CoNLL-U for each side and Pharaoh links."""
@@ -57,6 +63,7 @@ def align(
         encoding=encoding,
         confidence=confidence,
         overwrite=overwrite,
+        subtypes=subtypes,
     )
     joint = counts.pop(None, 0)
     _report(f"Wrote {output}: {joint:,} pairs aligned", "parsed separately", counts)

@@ -3,14 +3,16 @@ from typing import Annotated
 
 import typer
 
+from ..base.stored import AUTO
 from ..devices import use_gpu
 from ..formats.detection import Format
 from ..formats.text import STDIN
 from ..pipeline.streaming import parse_file
+from .align import Model, Subtypes
 
 
 def parse(
-    model: Annotated[str, typer.Argument(help="An installed pipeline, or its folder.")],
+    model: Model,
     input: Annotated[
         Path, typer.Argument(help="Perhaps compressed; - for stdin.")
     ] = STDIN,
@@ -44,6 +46,10 @@ def parse(
     review: Annotated[Path, typer.Option(help="The file for that list.")] = Path(
         "least-certain.conllu"
     ),
+    subtypes: Subtypes = False,
+    encoder: Annotated[
+        str, typer.Option(help="For base:CODE, in place of the one that suits it.")
+    ] = AUTO,
     gpu: Annotated[int, typer.Option(min=-1, help="A GPU's number, or -1.")] = -1,
 ) -> None:
     """Parse a file of any size into CoNLL-U or a DocBin."""
@@ -58,4 +64,6 @@ def parse(
         confidence=confidence,
         least_certain=least_certain,
         review=review,
+        subtypes=subtypes,
+        encoder=encoder,
     )

@@ -139,6 +139,16 @@ class FrozenTransformer(Model[list[Doc], list[Floats3d]]):
         # The caches of the first revision have none in their names.
         return fingerprint(facts if REVISION == 1 else [*facts, REVISION])
 
+    def checksum(self) -> str:
+        """Tells one encoder from another, on any machine and with any transformers."""
+        self.initialize()
+        model = self.hf.transformer
+        weights = {model.get_input_embeddings().weight}
+        weights |= {w for name, w in model.named_parameters() if "pooler" not in name}
+        sums = sorted(zlib.crc32(w.cpu().contiguous().numpy()) for w in weights)
+        pieces = word_pieces(self.vocabulary, _calibration_text().split())
+        return fingerprint([sums, list(pieces.values())])
+
     def trim(self, alphabet: Collection[str]) -> None:
         """Shrink the vocabulary. Words in the alphabet get the same features."""
         model = self.hf.transformer

@@ -31,7 +31,7 @@ def load_encoder(
         for per_layer in ("layer_types", "mlp_layer_types"):
             if values := getattr(config, per_layer, None):
                 setattr(config, per_layer, values[: max(layers)])
-        vocabulary = (_vocabulary if Path(name).exists() else _hub_vocabulary)(name)
+        vocabulary = load_vocabulary(name)
         # A pooler that the checkpoint lacks is drawn at random. That must not change a
         # training, which loads the encoder only if the cache lacks a sentence.
         with torch.random.fork_rng(devices=[]):
@@ -39,6 +39,12 @@ def load_encoder(
             if not is_bert(config):
                 _try_out(name, model, vocabulary.backend.encode("a b c").ids)
     return vocabulary, model, layers
+
+
+def load_vocabulary(name: str) -> Vocabulary:
+    """Which takes none of the weights."""
+    with loading(name):
+        return (_vocabulary if Path(name).exists() else _hub_vocabulary)(name)
 
 
 def _model(name: str, config: Any) -> Any:

@@ -24,6 +24,7 @@ from .shim import LazyShim
 Tok2Vec = Model[list[Doc], list[Floats2d]]
 
 NAME = "own_embeddings"
+ARCHITECTURE = "spacy_xling.OwnEmbeddings.v1"
 KEYS = 3  # for each word
 
 
@@ -52,7 +53,7 @@ def word_keys(word: str) -> tuple[int, ...]:
     return tuple(hash_string(f"{kind} {form}") >> 1 for kind, form in forms)
 
 
-@registry.architectures("spacy_xling.OwnEmbeddings.v1")
+@registry.architectures(ARCHITECTURE)
 def build_own_embeddings(
     tok2vec: Tok2Vec, rows: int = 16384, width: int = 32, dropout: float = 0.2
 ) -> Tok2Vec:
@@ -67,8 +68,28 @@ def build_own_embeddings(
     )
 
 
+def add_own_embeddings(
+    model: Model[Any, Any], config: dict[str, Any], settings: dict[str, Any]
+) -> None:
+    """Put them on a trained model's tok2vec, and say so in the model's config."""
+    tok2vec = model.get_ref("tok2vec")
+    own = build_own_embeddings(tok2vec, **settings)
+    _build(own)
+    model.replace_node(tok2vec, own)
+    config["tok2vec"] = {
+        "@architectures": ARCHITECTURE,
+        "tok2vec": config["tok2vec"],
+        **settings,
+    }
+
+
 def _init(model: Model[Any, Any], X: list[Doc] | None = None, Y: Any = None) -> None:
-    model.set_dim("nO", model.layers[0].initialize(X=X).get_dim("nO"))
+    model.layers[0].initialize(X=X)
+    _build(model)
+
+
+def _build(model: Model[Any, Any]) -> None:
+    model.set_dim("nO", model.layers[0].get_dim("nO"))
     shim: Any = model.shims[0]
     shim.build(n_out=model.get_dim("nO"))
 

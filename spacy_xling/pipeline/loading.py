@@ -1,14 +1,81 @@
-"""Loads the pipeline that a command names."""
+"""Loads the pipeline that a command names, or makes one of a base."""
+
+import re
+import warnings
+from pathlib import Path
+from typing import Any
 
 import spacy
 from spacy.language import Language
 
+from .. import __version__
+from ..base.choice import find_base
+from ..base.stored import AUTO, COMPONENTS
 from ..errors import XlingError, first_line
+from ..ud import LANGUAGE_CODE
+from .segmentation.stock_tokenizers import available_segmenter
 
+BASE = "base:"  # before a language's code, in place of a model's name
+BATCH_DOCS = 256
 _NEEDED = {"xling_words", "biaffine_parser", "xling_tokens"}
 
 
-def load_pipeline(model: str) -> Language:
+def load_pipeline(model: str, subtypes: bool = False, encoder: str = AUTO) -> Language:
+    """Without `subtypes`, a stored pipeline keeps its own setting."""
+    if model.startswith(BASE) and not Path(model).exists():
+        return load_base(model.removeprefix(BASE), encoder, subtypes)
+    if encoder != AUTO:
+        raise XlingError(f"Only a model such as {BASE}kk has a choice of encoder.")
+    nlp = _load_stored(model)
+    for name in nlp.pipe_names if subtypes else ():
+        if nlp.get_pipe_meta(name).factory == "biaffine_parser":
+            parser: Any = nlp.get_pipe(name)
+            parser.subtypes = True
+            if not any(":" in label for label in parser.labels):
+                warnings.warn(f"{model!r} has learned no subtypes.", stacklevel=1)
+    return nlp
+
+
+def load_base(
+    lang: str, encoder: str = AUTO, subtypes: bool = False, path: Path | None = None
+) -> Language:
+    if not re.fullmatch(LANGUAGE_CODE, lang):
+        raise XlingError(
+            f"Cannot use {lang!r}: a language is an ISO 639 code of two or three small "
+            "letters, such as kk or yue."
+        )
+    base = find_base(lang, encoder, path)
+    tokenizer = {
+        "@tokenizers": "spacy_xling.TreebankTokenizer.v1",
+        "lang": lang,
+        "segmenter": available_segmenter(lang),
+    }
+    config = {"nlp": {"tokenizer": tokenizer, "batch_size": BATCH_DOCS}}
+    nlp = spacy.blank("xx", config=config)
+    nlp.add_pipe("xling_senter")
+    nlp.add_pipe("xling_words")
+    model = {"name": base.encoder_name(encoder), "layers": base.facts.layers}
+    transformer: Any = nlp.add_pipe("xling_transformer", config={"model": model})
+    transformer.initialize(list)
+    base.check(transformer.model)
+    changes = {"components.biaffine_parser.subtypes": subtypes}
+    trained = base.pipeline(vocab=nlp.vocab, config=changes)
+    for name in COMPONENTS:
+        nlp.add_pipe(name, source=trained)
+    nlp.add_pipe("xling_tokens")
+    meta = trained.meta
+    nlp.meta.update(
+        name=f"xling_base_{lang}",
+        version=__version__,
+        description=f"{meta['description']} It is set up for {lang!r}.",
+        license=meta["license"],
+        sources=meta["sources"],
+        xling=meta["xling"] | {"in_base": base.learned_from(lang)},
+    )
+    return nlp
+
+
+def _load_stored(model: str) -> Language:
     try:
         nlp = spacy.load(model)
     except Exception as error:  # a damaged pipeline fails in any of its libraries

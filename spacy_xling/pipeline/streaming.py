@@ -1,5 +1,6 @@
 """Streams a file through a pipeline: the work behind `xling parse`."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -9,6 +10,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from .. import extensions
+from ..base.stored import AUTO, IN_BASE
 from ..doc_arrays import one_sentence
 from ..errors import XlingError
 from ..formats.conllu import Sentence, parse_words
@@ -68,6 +70,8 @@ def parse_file(
     confidence: bool,
     least_certain: int,
     review: Path,
+    subtypes: bool = False,
+    encoder: str = AUTO,
 ) -> None:
     """Memory is that of one batch, but for a DocBin, which is written in one piece."""
     name = describe(input)
@@ -83,7 +87,9 @@ def parse_file(
         write_review = (
             stack.enter_context(open_output(review)) if least_certain else None
         )
-        nlp = load_pipeline(model)
+        nlp = load_pipeline(model, subtypes, encoder)
+        if format is Format.conllu and nlp.meta.get("xling", {}).get("in_base"):
+            warnings.warn(IN_BASE, stacklevel=1)
         protect(stored_files(nlp), output)
         contents = (
             read_input(

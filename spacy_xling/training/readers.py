@@ -14,7 +14,7 @@ from spacy.util import registry
 
 from ..doc_arrays import one_sentence, set_columns, words_of
 from ..encoder.cache import FeatureCache, attach_features
-from ..extensions import GIVEN_WORDS, LANGUAGE, WEIGHT, mark_as_words
+from ..extensions import GIVEN_WORDS, LANGUAGE, SUBTYPES, WEIGHT, mark_as_words
 from ..formats.docbin import read_docs
 from .augmenter import Augmenter
 
@@ -42,6 +42,17 @@ def _sentences(doc: Doc) -> list[Doc]:
     return [sentence.as_doc(copy_user_data=True) for sentence in doc.sents]
 
 
+def _marked(path: Path, nlp: Language, limit: int) -> list[Doc]:
+    """A corpus's Docs, each of which says what subtypes the corpus marks."""
+    docs = list(islice(filter(len, read_docs(path, nlp.vocab)), limit or None))
+    found = {label for doc in docs for label in doc.to_array("DEP").tolist()}
+    labels = (nlp.vocab.strings[label] for label in found)
+    subtypes = tuple(label for label in labels if ":" in label)
+    for doc in docs:
+        doc.user_data.setdefault(SUBTYPES, subtypes)
+    return docs
+
+
 @registry.misc("spacy_xling.FeatureCache.v1")
 def open_cache(path: str, encoder: Any) -> Callable[[], FeatureCache]:
     return partial(FeatureCache.shared, Path(path), encoder)
@@ -66,7 +77,7 @@ def cached_corpus(
     paths = tuple(map(Path, [path] if isinstance(path, str) else path)) if path else ()
 
     def load(nlp: Language) -> list[tuple[Doc, Doc]]:
-        stored = (doc for file in paths for doc in read_docs(file, nlp.vocab))
+        stored = (doc for file in paths for doc in _marked(file, nlp, limit))
         sentences = (sentence for doc in stored for sentence in _sentences(doc))
         docs, pairs = [], []
         for i, reference in enumerate(islice(sentences, limit or None)):

@@ -7,9 +7,11 @@ from pathlib import Path
 
 from wasabi import msg
 
+from ..base.estimate import outlook
 from ..encoder.pieces import word_pieces
 from ..errors import XlingError
 from ..evaluation.tables import score_table
+from .base.commands import BASE_COMMANDS, run_base_command
 from .distillation import Distillation
 from .encoders import check_encoder
 from .plan import Plan
@@ -27,20 +29,28 @@ MAX_PIECES_A_WORD = 3.5
 
 
 def run_command(name: str, assignments: Iterable[str]) -> None:
-    if name not in COMMANDS:
+    if name not in (names := [*COMMANDS, *BASE_COMMANDS]):
         raise XlingError(
-            f"There is no command {name!r}. The commands are: {', '.join(COMMANDS)}."
+            f"There is no command {name!r}. The commands are: {', '.join(names)}."
         )
     # spaCy rewrites this after each command, and fails on one that a kill left empty.
     if (lock := Path("project.lock")).exists() and not lock.stat().st_size:
         lock.unlink(missing_ok=True)
     check_runner()
+    if name in BASE_COMMANDS:
+        return run_base_command(name, assignments)
+    if name in (
+        "evaluate-source",
+        "package-source",
+    ):  # which are about the source alone
+        assignments = [*assignments, "base=false", "base_path="]
     COMMANDS[name](Plan.of(assignments))
 
 
 def data(plan: Plan) -> None:
     """Making the plan has checked the settings and fetched the files."""
     shown = plan.settings.model_dump(include={"lang", "data", "strategy", "profile"})
+    shown["starts from"] = plan.origin
     print(", ".join(f"{name}: {value}" for name, value in shown.items()))
     for source in metadata.sources(plan):
         print(f"{source['role']}: {source['name']} (licence: {source['license']})")
@@ -57,7 +67,7 @@ def convert(plan: Plan) -> None:
     """Reads every input, so that mistakes show before the long work starts."""
     _done(plan.pos_corpus, plan.target_trees)
     vocabulary = plan.encoder.loaded().vocabulary
-    _done(*plan.source_corpus.treebanks, plan.pool)
+    _done(*plan.source_treebanks, plan.pool)
     if plan.settings.bitext:
         plan.aligner_encoder.loaded()
     words = [token.text for doc in islice(plan.pool.docs(), 500) for token in doc]
@@ -70,17 +80,19 @@ def convert(plan: Plan) -> None:
             f"words have unknown pieces, and a word takes {per_word:.1f} pieces. "
             "Expect poor trees, or choose another `encoder`."
         )
+    if (confidence := plan.base_confidence) is not None:
+        msg.info("What to expect", outlook(confidence))
 
 
 def retrain(plan: Plan) -> None:
     for number in range(1, plan.settings.rounds + 1):
         _select(plan, number)
-        _done(plan.parser(number))
+        _done(plan.tagger_after(number), plan.parser(number))
 
 
 def show_scores(plan: Plan) -> None:
     before, after = plan.scored(0), plan.scored(plan.settings.rounds)
-    print(comparison(plan, {f"{plan.source.name} only": before, "Self-trained": after}))
+    print(comparison(plan, {f"{plan.origin} only": before, "Self-trained": after}))
 
 
 def show_source_scores(plan: Plan) -> None:
@@ -149,7 +161,7 @@ def _hand_over(plan: Plan, wheel: Path) -> None:
     if warning := metadata.license_warning(plan):
         msg.warn(warning)
     if metadata.is_sample(plan):
-        msg.warn(metadata.SAMPLE_NOTICE)
+        msg.warn(metadata.sample_notice(plan))
     print(f"Wheel: {wheel}")
 
 

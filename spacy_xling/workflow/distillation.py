@@ -38,7 +38,7 @@ class Distillation:
         plan = self.teacher
         pool = plan.draw(plan.settings.student_pool)
         components = plan.assembly(plan.settings.rounds).components
-        job = Job(plan.encoder, components, plan.source.langs[0])
+        job = Job(plan.encoder, components, plan.source.first_lang)
         return annotated_pool(plan.store, plan.target.lang, pool, job, plan.hardware)
 
     @cached_property
@@ -48,8 +48,10 @@ class Distillation:
         steps = [self._train("tagger", labels, plan.pos_corpus, languages)]
         if wanted := morphology_overrides(plan.pos_corpus):
             steps.append(self._train("morphology", labels, plan.pos_corpus, wanted))
+        setting = {"components.biaffine_parser.subtypes": True}
+        subtypes = setting if plan.settings.subtypes else {}
         own_tags = retagged(self.trainer, lang, labels, steps[0])
-        steps.append(self._train("parser", own_tags, plan.target_trees, {}))
+        steps.append(self._train("parser", own_tags, plan.target_trees, subtypes))
         return Assembly(plan.target, plan.segmentation, self.encoder, tuple(steps))
 
     def _train(

@@ -11,6 +11,7 @@ from ..encoder.repository import card_license, encoder_config
 
 # The encoders that the recipes and docs name, with their licences.
 KNOWN = {
+    "sentence-transformers/LaBSE": "Apache-2.0",
     "FacebookAI/xlm-roberta-base": "MIT",
     "google-bert/bert-base-multilingual-cased": "Apache-2.0",
     "distilbert/distilbert-base-multilingual-cased": "Apache-2.0",

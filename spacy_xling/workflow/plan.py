@@ -7,20 +7,24 @@ know nothing of a plan: they get small values, and the results of earlier steps.
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Self
 
+from ..base.choice import find_base
+from ..base.stored import AUTO, Base
 from ..bitext import require_numba
 from ..bitext.model.weights import Weights
 from ..devices import use_gpu
 from ..errors import XlingError
 from .assembly import Assembly
+from .continuation import Continuation
 from .data.finding import find_data
 from .data.source import Source
 from .data.target import Target
 from .encoders import Encoder, check_encoder
-from .profiles import Profile
+from .profiles import Profile, Recipe
 from .settings import Settings
-from .steps import annotation, parsers, scoring, selection, taggers, treebanks
+from .steps import annotation, outlook, parsers, scoring, selection, taggers, treebanks
 from .steps.annotation import AnnotatedPool
 from .steps.annotator import Hardware, Job, Joint
 from .steps.corpus import Corpus
@@ -42,6 +46,7 @@ class Plan:
     target: Target
     encoder: Encoder
     store: Store
+    base: Base | None = None
 
     @classmethod
     def of(cls, assignments: Iterable[str]) -> Self:
@@ -51,10 +56,21 @@ class Plan:
         encoders = [settings.encoder, settings.student_encoder]
         if settings.bitext:
             encoders.append(Weights.load(settings.weights).encoder)
-        for name in filter(None, encoders):
-            check_encoder(name)
-        encoder = Encoder(settings.encoder, profile.layers, profile.depth)
-        return cls(settings, profile, *find_data(settings), encoder, Store())
+        for name in encoders:
+            if name and name != AUTO:
+                check_encoder(name)
+        (source, target), store = find_data(settings), Store()
+        if not settings.base:
+            encoder = Encoder(settings.encoder, profile.layers, profile.depth)
+            return cls(settings, profile, source, target, encoder, store)
+        name = settings.encoder
+        path = Path(settings.base_path).expanduser() if settings.base_path else None
+        if name == AUTO and not path:
+            name = outlook.chosen_encoder(store, target)
+        base = find_base(target.lang, name, path)
+        encoder = Encoder(base.encoder_name(name), base.facts.layers)
+        settings = settings.model_copy(update={"encoder": encoder.name})
+        return cls(settings, profile, source, target, encoder, store, base)
 
     def for_source(self) -> Self:
         """With the first source language as the target, and no self-training."""
@@ -75,6 +91,18 @@ class Plan:
         s = self.settings
         return Hardware(s.cache_gb, s.gpu, s.ray, s.workers)
 
+    @property
+    def origin(self) -> str:
+        """What the parser starts from, such as `en` or `base+tr`."""
+        return "+".join(["base"] * bool(self.base) + self.source.langs)
+
+    @cached_property
+    def continuation(self) -> Continuation | None:
+        if not (self.base and (recipes := self.profile.from_base)):
+            return None
+        source = self.source_treebanks
+        return Continuation(self.base, recipes, self.settings, self.trainer, source)
+
     @cached_property
     def weights(self) -> Weights:
         """Of the joint model."""
@@ -90,6 +118,10 @@ class Plan:
     @cached_property
     def source_corpus(self) -> treebanks.SourceCorpus:
         return treebanks.source_corpus(self.store, self.source)
+
+    @cached_property
+    def source_treebanks(self) -> tuple[treebanks.Trees, ...]:
+        return self.source_corpus.treebanks if self.source.treebanks else ()
 
     @cached_property
     def pos_corpus(self) -> treebanks.PosCorpus:
@@ -127,8 +159,25 @@ class Plan:
     # Before self-training
 
     @cached_property
+    def base_confidence(self) -> float | None:
+        """On the pool, which tells roughly how good the base's trees are."""
+        if not (further := self.continuation):
+            return None
+        base, lang = (
+            [further.start("tagger"), further.start("parser")],
+            self.target.lang,
+        )
+        return outlook.judged(
+            self.store, lang, self.encoder, base, self.pool
+        ).confidence
+
+    @cached_property
     def tagger(self) -> Trained:
         """For the source's own pipeline, its treebanks are all the tags there are."""
+        if further := self.continuation:
+            return further.on_given(
+                "tagger", further.on_source("tagger"), self.pos_corpus
+            )
         lang, source = self.target.lang, self.source_corpus
         tagged = None if lang in self.source.langs else self.pos_corpus
         return taggers.tagger(self.trainer, self.profile.tagger, source, lang, tagged)
@@ -140,15 +189,17 @@ class Plan:
 
     @cached_property
     def source_parser(self) -> Trained:
-        return parsers.source_parser(
-            self.trainer, self.profile.parser, self.source_corpus
-        )
+        if further := self.continuation:
+            return further.on_source("parser")
+        return parsers.source_parser(self.trainer, self._recipe, self.source_corpus)
 
     @cached_property
     def first_teacher(self) -> Trained:
+        if further := self.continuation:
+            return further.on_given("parser", self.source_parser, self.target_trees)
         if not (self.settings.adapt and self.profile.adapt):
             return self.source_parser
-        recipe = self.profile.adapt.after(self.profile.parser)
+        recipe = self.profile.adapt.after(self._recipe)
         return parsers.adapted(
             self.trainer, recipe, self.source_corpus, self.source_parser
         )
@@ -170,7 +221,8 @@ class Plan:
     def selected(self, round: int) -> Corpus:
         """Each round takes as many sentences more as the first took."""
         settings, size = self.settings, self.pool.sentences
-        first = settings.select or max(int(size * self.profile.select_share), 1)
+        recipes = self.continuation.recipes if self.continuation else self.profile
+        first = settings.select or max(int(size * recipes.select_share), 1)
         count = min(round * first, size)
         choice = selection.Choice(settings.strategy, count, settings.confidence)
         pool, lang = self.annotated(round), self.target.lang
@@ -180,8 +232,11 @@ class Plan:
         """The parser after that round. After none, it is the source's."""
         if not round:
             return self.source_parser
+        if further := self.continuation:
+            start, trees = self._teacher(round), self.target_trees
+            return further.on_selected("parser", start, self.selected(round), trees)
         settings, profile = self.settings, self.profile
-        recipe = profile.retrain.after(profile.parser)
+        recipe = profile.retrain.after(self._recipe)
         mixture = parsers.Mixture(
             self.selected(round),
             self.target_trees,
@@ -195,21 +250,40 @@ class Plan:
         start = self.first_teacher if recipe.continues else None
         return parsers.retrained(self.trainer, recipe, self.target.lang, mixture, start)
 
+    def tagger_after(self, round: int) -> Trained:
+        """Only that of a base goes on learning in the rounds."""
+        if not (round and (further := self.continuation)):
+            return self.tagger
+        start, tagged = self.tagger_after(round - 1), self.pos_corpus
+        return further.on_selected("tagger", start, self.selected(round), tagged)
+
     def assembly(self, round: int) -> Assembly:
-        steps = self.tagger, self.morphology, self.parser(round)
+        steps = self.tagger_after(round), self.morphology, self.parser(round)
         components = tuple(step for step in steps if step)
         return Assembly(self.target, self.segmentation, self.encoder, components)
 
     def scored(self, round: int) -> Scored:
         return scoring.scored(self.store, self.assembly(round))
 
+    @property
+    def _recipe(self) -> Recipe:
+        """Of a parser that starts from fresh weights."""
+        recipe = self.profile.parser
+        setting = {"components.biaffine_parser.subtypes": True}
+        config = recipe.config | setting if self.settings.subtypes else recipe.config
+        return recipe.model_copy(update={"config": config})
+
+    def _teacher(self, round: int) -> Trained:
+        return self.parser(round - 1) if round > 1 else self.first_teacher
+
     def _job(self, round: int) -> Job:
-        tagger = self.tagger
-        teacher = self.parser(round - 1) if round > 1 else self.first_teacher
-        joint = None
+        components = self.tagger_after(round - 1), self._teacher(round)
+        further, joint, source_tagger = self.continuation, None, None
         if self.settings.bitext:
-            joint = Joint(self.first_teacher, self.weights, self.aligner_encoder)
+            parser = further.start("parser") if further else self.first_teacher
+            joint = Joint(parser, self.weights, self.aligner_encoder)
         compares = self.settings.strategy == "pos"
-        return Job(
-            self.encoder, (tagger, teacher), self.source.langs[0], compares, joint
-        )
+        if further and (joint or compares):
+            source_tagger = further.start("tagger")
+        lang = self.source.first_lang
+        return Job(self.encoder, components, lang, compares, joint, source_tagger)

@@ -15,6 +15,7 @@ from thinc.api import Config
 
 from ..errors import XlingError
 from ..formats.text import read_lines
+from ..models.own_embeddings import ARCHITECTURE
 
 CONFIGS = Path("configs")
 _TRAININGS = ("tagger", "morphology", "parser")  # each has its file there
@@ -58,6 +59,25 @@ class StudentRecipe(Recipe, frozen=True):
     sentences: int | None = Field(None, gt=0)
 
 
+class BaseRecipes(_Block, frozen=True):
+    """How each component of a base goes on learning."""
+
+    tagger: Recipe
+    parser: Recipe
+
+
+class FromBase(_Block, frozen=True):
+    """Takes the place of a profile's other blocks, when a run starts from a base."""
+
+    vars: dict[str, Any] = {}
+    select_share: float = Field(gt=0, le=1)
+    components: dict[str, Any] = {}  # changes to the base's config, by dotted name
+    own_embeddings: dict[str, Any] | None = None
+    given: BaseRecipes  # on the source, the POS corpus and the user's trees
+    rounds: BaseRecipes
+    given_ratio: Ratio  # of each of those to a round's selection
+
+
 class _File(_Block, frozen=True):
     layers: list[Annotated[int, Field(ge=0)]] | None
     depth: int = Field(gt=0)  # the layers are for an encoder this deep
@@ -82,6 +102,7 @@ class Profile(_File, frozen=True):
     parser: Recipe
     adapt: AdaptRecipe | None = None
     retrain: RetrainRecipe
+    from_base: FromBase | None = None
 
 
 class StudentProfile(_File, frozen=True):
@@ -99,7 +120,19 @@ class BaseWords(_Block, frozen=True):
     enciphered: int = Field(0, ge=0)
 
 
+class Temperatures(_Block, frozen=True):
+    """What scores are divided by, so that confidences mean what they say."""
+
+    tags: float = Field(1, gt=0)
+    heads: float = Field(1, gt=0)
+    relations: float = Field(1, gt=0)
+
+
 class BaseProfile(_File, frozen=True):
+    encoder: str
+    temperatures: Temperatures = Temperatures()
+    ud_release: str = Field(pattern=r"^r2\.\d+$")
+    download: dict[str, list[str]] = {}  # each repository's files
     cache_gb: float = Field(gt=0)
     words: BaseWords
     subtype_share: Ratio
@@ -120,6 +153,12 @@ def read_profile(path: Path) -> Profile:
     profile = Profile.read(path)
     later = (r.after(profile.parser) for r in (profile.adapt, profile.retrain) if r)
     _check_configs(path, profile, *later)
+    if block := profile.from_base:
+        _check_configs(path, block.given)
+        _check_configs(path, block.rounds)
+        if block.own_embeddings is not None:
+            call = {"@architectures": ARCHITECTURE, **block.own_embeddings}
+            _check_call(path, "from_base.own_embeddings", call)
     if profile.adapt:
         _check_call(path, "adapt.augmenter", profile.adapt.augmenter)
     return profile
@@ -179,7 +218,7 @@ def explain(error: ValidationError, rules: dict[str, str] | None = None) -> str:
     return f"Cannot use {name}={first['input']!r}: {reason}."
 
 
-def _check_configs(path: Path, profile: _File, *later: Recipe) -> None:
+def _check_configs(path: Path, profile: _Block, *later: Recipe) -> None:
     """So that a wrong name shows now, and not after hours of earlier training."""
     first = [(name, recipe) for name, recipe in profile if name in _TRAININGS]
     for name, recipe in [*first, *(("parser", recipe) for recipe in later)]:

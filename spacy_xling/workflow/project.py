@@ -7,7 +7,8 @@ from pathlib import Path
 
 from ..errors import XlingError
 from ..formats.text import require_file
-from .settings import LANGUAGE_CODE, VARIABLES
+from ..ud import LANGUAGE_CODE
+from .settings import VARIABLES
 from .variable_help import project_yml
 
 PACKAGE = Path(__file__).parents[1]
@@ -39,9 +40,10 @@ def write_project(folder: Path, lang: str, data: str, files: dict[str, Path]) ->
         data = str(Path(data).resolve())
     variables = {"lang": lang, "data": data}
     for name, path in files.items():
-        variables[name] = str(
-            path if str(path) == "none" else require_file(path).resolve()
-        )
+        if str(path) != "none":
+            is_treebank = name == "source" and path.is_dir()
+            path = (path if is_treebank else require_file(path)).resolve()
+        variables[name] = str(path)
 
     for value in variables.values():
         if re.search(r'["$\n]', value):

@@ -24,6 +24,9 @@ workflows:
     - label
     - train-student
     - package-student
+  base:
+    - train-base
+    - package-base
 
 # A command first does what it needs of the earlier ones, and skips all whose inputs
 # are unchanged. It does so itself, since project.lock remembers one language only.
@@ -35,7 +38,7 @@ commands:
     no_skip: true
 
   - name: convert
-    help: "Convert to DocBin, learn tokenisation and sentence splitting, and draw the pool"
+    help: "Convert to DocBin, learn tokenisation and sentence splitting, draw the pool, and say what to expect"
     script:
       - python -m spacy_xling step convert ${vars.all}
     no_skip: true
@@ -47,7 +50,7 @@ commands:
     no_skip: true
 
   - name: train-parser
-    help: "Train the parser on the source treebanks"
+    help: "Train the parser on the source treebanks, if there are any"
     script:
       - python -m spacy_xling step train-parser ${vars.all}
     no_skip: true
@@ -135,4 +138,16 @@ commands:
     help: "Build a wheel for the source language, such as xx_xling_en"
     script:
       - python -m spacy_xling step package-source ${vars.all}
+    no_skip: true
+
+  - name: train-base
+    help: "Train a base's tagger and parser on all the treebanks of the data folder"
+    script:
+      - python -m spacy_xling step train-base ${vars.all}
+    no_skip: true
+
+  - name: package-base
+    help: "Calibrate that base, and write it to bases/"
+    script:
+      - python -m spacy_xling step package-base ${vars.all}
     no_skip: true

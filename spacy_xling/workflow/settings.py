@@ -8,9 +8,8 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
+from ..ud import LANGUAGE_CODE
 from .data.catalogue import PAPER_RELEASE
-
-LANGUAGE_CODE = r"[a-z]{2,3}"
 
 
 class Variable(NamedTuple):
@@ -65,6 +64,21 @@ class Settings(BaseModel, extra="forbid", frozen=True):
         in_meta=True,
     )
 
+    base: bool = _variable(
+        False,
+        "Whether to start from the base parser, which has learned from many treebanks: "
+        "`true` or `false`. Without it, the parser learns from the source alone.",
+        see="base.md",
+        from_profile=True,
+        in_meta=True,
+    )
+    subtypes: bool = _variable(
+        False,
+        "Whether relations have subtypes, as in `nsubj:pass`.",
+        see="base.md#subtypes",
+        in_meta=True,
+    )
+
     raw: str = _variable(
         "",
         "Plain text: sentences, paragraphs or wrapped lines. Of a `.tsv` file, the "
@@ -86,12 +100,14 @@ class Settings(BaseModel, extra="forbid", frozen=True):
     test: str = _variable("", "CoNLL-U with trees to score on, or `none`.")
     source: str = _variable(
         "",
-        "The treebanks to transfer from. A file named as in UD has the language of its "
-        "name. Any other has the code at its place in `source_lang`, or the last code.",
+        "Treebanks to transfer from, as files or folders. They come on top of the "
+        "base. A file named as in UD has the language of its name. Any other has the "
+        "code at its place in `source_lang`, or the last code.",
     )
     source_lang: str = _variable(
         "en",
-        "One code or several. The strategy `pos` compares with the first.",
+        "One code or several. Translations are in the first. With the base, `en` alone "
+        "takes no treebank from the data folder.",
         pattern=rf"^{LANGUAGE_CODE}(, ?{LANGUAGE_CODE})*$",
         rule="it takes ISO 639 codes of two or three small letters, with commas",
     )
@@ -112,9 +128,9 @@ class Settings(BaseModel, extra="forbid", frozen=True):
 
     encoder: str = _variable(
         ...,
-        "A Hugging Face name or a folder. An encoder of another depth than the "
-        "profile's gets the default layers.",
-        see="api.md#registered-functions",
+        "A Hugging Face name or a folder. With the base, `auto` chooses one from the "
+        "raw text, and an encoder that has no base turns the base off.",
+        see="#encoders",
         heading="Training",
         from_profile=True,
     )
@@ -134,7 +150,8 @@ class Settings(BaseModel, extra="forbid", frozen=True):
     )
     rounds: int = _variable(
         ...,
-        "How many rounds of self-training to run. With 0, you get the source parser.",
+        "How many rounds of self-training to run. With 0, you get the base or the "
+        "source parser.",
         ge=0,
         from_profile=True,
         in_meta=True,
@@ -142,7 +159,7 @@ class Settings(BaseModel, extra="forbid", frozen=True):
     adapt: bool = _variable(
         False,
         "Whether to rewrite the source's trees to be less like its language: `true` "
-        "or `false`.",
+        "or `false`. It has no effect with the base.",
         see="method.md#rewriting-the-source",
         from_profile=True,
         in_meta=True,
@@ -207,6 +224,18 @@ class Settings(BaseModel, extra="forbid", frozen=True):
         50_000,
         "How many raw sentences the teacher labels for the student, at most.",
         gt=0,
+    )
+
+    base_path: str = _variable(
+        "",
+        "The folder of a base that the workflow `base` wrote, to use in place of ours.",
+        see="base.md#training-your-own",
+        heading="Your own base",
+    )
+    base_tuning: str = _variable(
+        "",
+        "A data folder with treebanks of other languages, on which the workflow `base` "
+        "calibrates the confidences.",
     )
 
     gpu: int = _variable(

@@ -9,11 +9,14 @@ import warnings
 from collections.abc import Collection, Iterable, Iterator
 from difflib import get_close_matches
 from pathlib import Path
+from typing import Any
 
 import psutil
 from pydantic import ValidationError
 from weasel.util import load_project_config
 
+from ..base.choice import shipped_for
+from ..base.stored import AUTO
 from ..errors import XlingError
 from .profiles import Profile, explain, profile_path, read_profile
 from .settings import VARIABLES, Settings
@@ -41,20 +44,42 @@ def read_settings(assignments: Iterable[str]) -> tuple[Settings, Profile]:
 
     path = profile_path(given.get("profile", VARIABLES["profile"].default))
     profile = read_profile(path)
-    try:
-        settings = Settings.model_validate(profile.vars | given)
-        with_translations = Settings.model_validate(
-            profile.vars | profile.bitext_vars | given
+    settings = _validated(path, profile, profile.vars, given)
+    if settings.base and not profile.from_base:
+        raise XlingError(
+            f"base=true needs a block `from_base` in the profile {settings.profile!r}. "
+            "`xling init` writes a project whose default profile has one."
         )
-    except ValidationError as error:
-        ours = any(mistake["loc"][0] not in given for mistake in error.errors())
-        raise XlingError(f"{path}: " * ours + explain(error, _RULES)) from None
-    settings = with_translations if settings.bitext else settings
+    if settings.base and profile.from_base:
+        based = _validated(path, profile, profile.vars | profile.from_base.vars, given)
+        asked = "base" in given or based.base_path
+        if asked or based.encoder == AUTO or shipped_for(based.encoder):
+            settings = based
+        else:
+            settings = settings.model_copy(update={"base": False})
+    if not settings.base and settings.base_path:
+        raise XlingError("`base_path` needs base=true.")
+    if not settings.base and settings.encoder == AUTO:
+        raise XlingError("encoder=auto needs base=true. Name an encoder.")
     if settings.adapt and not profile.adapt:
         raise XlingError(
             f"adapt=true needs a block `adapt` in the profile {settings.profile!r}."
         )
     return settings, profile
+
+
+def _validated(
+    path: Path, profile: Profile, defaults: dict[str, Any], given: dict[str, str]
+) -> Settings:
+    try:
+        settings = Settings.model_validate(defaults | given)
+        with_translations = Settings.model_validate(
+            defaults | profile.bitext_vars | given
+        )
+    except ValidationError as error:
+        ours = any(mistake["loc"][0] not in given for mistake in error.errors())
+        raise XlingError(f"{path}: " * ours + explain(error, _RULES)) from None
+    return with_translations if settings.bitext else settings
 
 
 def check_runner() -> None:

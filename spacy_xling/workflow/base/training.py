@@ -10,11 +10,10 @@ from ...errors import XlingError
 from ...ud import ANY_LANGUAGE
 from ..profiles import BaseProfile
 from ..steps.corpus import Part
-from ..steps.spacy_train import Trained, Trainer, Training
+from ..steps.spacy_train import SHOWN_SENTENCES, Trained, Trainer, Training
 from .corpus import Draw, Drawn, drawn
 from .treebanks import Languages
 
-SHOWN_SENTENCES = 100  # that a training's scores are on
 LEAST_WORDS = 100  # of a language, below which a budget is surely a mistake
 
 

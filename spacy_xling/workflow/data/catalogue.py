@@ -49,18 +49,32 @@ EUROPARL = ("de", "nl", "sv", "es", "fr", "pt", "pl", "sk", "sl", "et", "fi")
 
 def readme_license(readme: Path) -> str | None:
     """From its `License:` line, as UD has."""
+    return _field(readme, "License")
+
+
+def readme_field(folder: Path, name: str) -> str | None:
+    """From the metadata at the end of a treebank's README."""
+    readmes = filter(Path.is_file, sorted(folder.glob("README*")))
+    return next(filter(None, (_field(readme, name) for readme in readmes)), None)
+
+
+def _field(readme: Path, name: str) -> str | None:
     text = readme.read_text(encoding="utf-8", errors="replace")
-    found = re.search(r"^License: *(\S.*)", text, re.MULTILINE)
+    found = re.search(rf"^{name}: *(\S.*)", text, re.MULTILINE)
     return found[1].strip() if found else None
 
 
 def license_of(path: Path) -> str | None:
     """From a README beside it, or by its name."""
-    for readme in sorted(path.parent.glob("README*")):
-        if readme.is_file() and (stated := readme_license(readme)):
-            return stated
+    if stated := readme_field(path.parent, "License"):
+        return stated
     known = (t.license for t in TREEBANKS if path.name.startswith(f"{t.prefix}-ud-"))
     return next(known, None)
+
+
+def joined_licenses(licenses: set[str]) -> str:
+    unstated = ["sources with no stated licence"] * (UNKNOWN in licenses)
+    return " AND ".join(sorted(licenses - {UNKNOWN}) + unstated)
 
 
 def is_non_commercial(license: str) -> bool:

@@ -65,6 +65,13 @@ def download_treebanks(
             _fetch_license(remote, local)
 
 
+def download_files(remote: str, local: Path, names: Sequence[str]) -> None:
+    """Of one treebank, with the README that states its licence and its authors."""
+    for name in names:
+        _fetch(f"{remote}/{name}", local / name)
+    _fetch_license(remote, local)
+
+
 def download_europarl(folder: Path, lang: str, url: str) -> None:
     path = folder / "raw" / f"{lang}.txt.gz"
     if lang in EUROPARL:

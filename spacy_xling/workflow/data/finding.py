@@ -7,9 +7,17 @@ from pathlib import Path
 
 from ...errors import XlingError
 from ...formats.text import is_parallel, require_file
-from ..settings import LANGUAGE_CODE, Settings
+from ...ud import LANGUAGE_CODE
+from ..settings import VARIABLES, Settings
 from .download import EUROPARL_URL, UD_URL, download_europarl, download_treebanks
-from .layout import dev_file, language_of, text_files, treebank_files, ud_files
+from .layout import (
+    dev_file,
+    language_of,
+    text_files,
+    training_files,
+    treebank_files,
+    ud_files,
+)
 from .raw_text import RawText
 from .source import Source, Treebank
 from .target import Target
@@ -33,15 +41,20 @@ def find_data(settings: Settings) -> tuple[Source, Target]:
         name: _named_files(name, getattr(settings, name))
         for name in ("source", "raw", "pos_corpus", "target_trees", "test")
     }
-    folder, lang = _data_folder(settings, langs), settings.lang
-    source = _find_source(settings, folder, langs, named["source"])
+    # The base has learned from English already.
+    is_default = settings.source_lang == VARIABLES["source_lang"].default
+    needed = [] if settings.source or (settings.base and is_default) else langs
+    folder, lang = _data_folder(settings, needed), settings.lang
+    source = Source((), None, (), is_named=False, first_lang=langs[0])
+    if needed or named["source"] or not settings.base:
+        source = _find_source(settings, folder, langs, named["source"])
     if lang in source.langs:
         raise XlingError(
             f"{lang!r} is both target and source. Give its trees as `target_trees`."
         )
     target = Target(
         lang,
-        _find_raw(settings, folder, source.langs[0], named["raw"]),
+        _find_raw(settings, folder, source.first_lang, named["raw"]),
         segmenter=settings.segmenter,
         pos=named["pos_corpus"],
         dev=treebank_files(folder, lang, "dev"),
@@ -60,7 +73,11 @@ def _find_source(
     settings: Settings, folder: Path, langs: list[str], named: tuple[Path, ...]
 ) -> Source:
     codes = zip(named, chain(langs, repeat(langs[-1])))
-    train = {path: language_of(path) or code for path, code in codes}
+    train = {
+        path: language_of(path) or code
+        for given, code in codes
+        for path in (training_files(given) if given.is_dir() else [given])
+    }
     for code in langs if not named else ():
         if not (found := treebank_files(folder, code, "train")):
             raise XlingError(
@@ -70,7 +87,9 @@ def _find_source(
         train |= dict.fromkeys(found, code)
     treebanks = tuple(Treebank(path, code) for path, code in train.items())
     test = treebank_files(folder, treebanks[0].lang, "test")
-    return Source(treebanks, _source_dev(folder, treebanks), test, is_named=bool(named))
+    # With the base, a related treebank says nothing of the translations' language.
+    first = langs[0] if settings.base else treebanks[0].lang
+    return Source(treebanks, _source_dev(folder, treebanks), test, bool(named), first)
 
 
 def _source_dev(folder: Path, treebanks: tuple[Treebank, ...]) -> Treebank | None:
@@ -117,12 +136,10 @@ def _find_raw(
 
 
 def _data_folder(settings: Settings, source_langs: list[str]) -> Path:
-    if settings.data == "sample":
-        return SAMPLE
     if settings.data == "download":
         folder = DOWNLOADS / settings.ud_release
         ud = settings.ud_release, settings.ud_url or UD_URL
-        for code in source_langs if not settings.source else ():
+        for code in source_langs:
             download_treebanks(folder, code, ("train", "dev", "test"), *ud)
         download_treebanks(folder, settings.lang, ("dev", "test"), *ud)
         if not settings.raw:
@@ -130,7 +147,13 @@ def _data_folder(settings: Settings, source_langs: list[str]) -> Path:
                 folder, settings.lang, settings.europarl_url or EUROPARL_URL
             )
         return folder
-    folder = Path(settings.data).expanduser()
+    return local_folder(settings.data)
+
+
+def local_folder(data: str) -> Path:
+    if data == "sample":
+        return SAMPLE
+    folder = Path(data).expanduser()
     if not folder.is_dir():
         raise XlingError(f"data is sample, download or a folder, and {folder} is none.")
     return folder
@@ -141,8 +164,10 @@ def _named_files(variable: str, value: str) -> tuple[Path, ...]:
     if value in ("", NONE):
         return ()
     names = [value] if Path(value).expanduser().exists() else value.split(",")
-    paths = [require_file(Path(name.strip()).expanduser().absolute()) for name in names]
+    paths = [Path(name.strip()).expanduser().absolute() for name in names]
     for path in paths:
-        if not path.stat().st_size:
+        if variable == "source" and path.is_dir():
+            continue
+        if not require_file(path).stat().st_size:
             raise XlingError(f"{path}, given as `{variable}`, is empty.")
     return tuple(paths)

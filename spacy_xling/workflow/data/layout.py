@@ -8,7 +8,7 @@ from pathlib import Path
 from ...errors import XlingError
 from ...formats.text import read_lines
 from ...limits import MAX_SENTENCE_WORDS
-from ..settings import LANGUAGE_CODE
+from ...ud import LANGUAGE_CODE
 from .treebank_files import are_withheld
 
 PARTS = ("train", "dev", "test")
@@ -54,6 +54,18 @@ def treebank_files(folder: Path, lang: str, part: str) -> tuple[Path, ...]:
 def usable_files(treebank: Path, parts: Iterable[str] = PARTS) -> tuple[Path, ...]:
     """Those in one treebank's folder that can serve."""
     return _usable([path for part in parts for path in _files_of(treebank, part)])
+
+
+def training_files(treebank: Path) -> tuple[Path, ...]:
+    """Of a folder that the user named. A small treebank often has only a test file."""
+    files = (
+        usable_files(treebank, ["train"])
+        or usable_files(treebank, ["dev", "test"])
+        or text_files(treebank, r"(?!.*-ud-).*\.conllu")
+    )
+    if not files:
+        raise XlingError(f"{treebank}, given as `source`, has no .conllu files to use.")
+    return files
 
 
 def _usable(paths: list[Path]) -> tuple[Path, ...]:

@@ -1,4 +1,4 @@
-"""The source: the treebanks that a parser is transferred from."""
+"""The source: the treebanks that a parser is transferred from. A base needs none."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +19,7 @@ class Source:
     dev: Treebank | None  # to show a training's progress on
     test: tuple[Path, ...]  # the data folder's, in the first language
     is_named: bool  # by the user, and so not from the data folder
+    first_lang: str  # that of translations. With a base, it may have no treebank.
 
     @property
     def langs(self) -> list[str]:
@@ -30,6 +31,6 @@ class Source:
 
     def as_target(self) -> Target:
         """The first language, with its treebanks as the POS corpus."""
-        lang = self.langs[0]
+        lang = self.first_lang
         own = tuple(path for path, code in self.treebanks if code == lang)
         return Target(lang, RawText(), pos=own, test=() if self.is_named else self.test)

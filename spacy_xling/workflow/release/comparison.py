@@ -4,10 +4,11 @@ from collections.abc import Container
 
 from wasabi import table
 
+from ...base.stored import IN_BASE
 from ...evaluation.tables import NAMES
 from ..plan import Plan
 from ..steps.scoring import Scored
-from .metadata import measure
+from .metadata import is_in_base, measure
 
 # What the pipeline was given, the score, and whether punctuation counts.
 _ROWS = (
@@ -47,7 +48,8 @@ def scored_set(scores: Container[str]) -> str | None:
 def title(plan: Plan, name: str) -> str:
     if measure(plan) == "agreement":
         return f"Agreement with the sample's model-labelled trees ({plan.target.lang})"
-    return f"Scores on {SETS[name]} ({plan.target.lang})"
+    caveat = f". {IN_BASE}" * is_in_base(plan)
+    return f"Scores on {SETS[name]} ({plan.target.lang}){caveat}"
 
 
 def rows(before: Scored, after: Scored, name: str) -> list[list[str]]:

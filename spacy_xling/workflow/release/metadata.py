@@ -6,14 +6,19 @@ from typing import Any
 from ... import __version__
 from ...format_version import FORMAT_VERSION
 from ...pipeline.segmentation.stock_tokenizers import requirements
-from ..data.catalogue import UNKNOWN, is_non_commercial, license_of
+from ..data.catalogue import UNKNOWN, is_non_commercial, joined_licenses, license_of
 from ..data.finding import DOWNLOADS, in_sample
 from ..encoders import encoder_license
 from ..plan import Plan
 from ..settings import VARIABLES
 
 SAMPLE_VERSION = "0.0.0+sample"
-SAMPLE_NOTICE = (
+_FROM_BASE = (
+    "This model has learned from the base and from the sample's few hundred sentences. "
+    "More text makes it better: `make selftrain DATA=download`, or "
+    "`spacy project run selftrain . --vars.raw TEXT.txt`."
+)
+_FROM_SAMPLE = (
     "This is a sample model, trained on a few hundred model-labelled sentences. For a "
     "real one, run the workflow with data=download or data=FOLDER: "
     "`make selftrain DATA=download`, or "
@@ -35,6 +40,9 @@ def sources(plan: Plan) -> list[dict[str, str]]:
         for role, paths in roles.items()
         for path in paths
     ]
+    if base := plan.base:
+        name = f"a base of {len(base.facts.languages)} languages"
+        found.append({"name": name, "role": "base", "license": base.facts.license})
     encoders = {
         plan.settings.encoder: "the teacher's encoder",
         plan.encoder.name: "encoder",
@@ -77,7 +85,11 @@ def license_warning(plan: Plan) -> str | None:
     names = ", ".join(f"{s['name']} ({s['role']}, {s['license']})" for s in restricted)
     for_files = "name other files or another `ud_release`, or set pos_corpus=none"
     remedies = dict.fromkeys(
-        "choose another encoder" if s["role"].endswith("encoder") else for_files
+        "choose another encoder"
+        if s["role"].endswith("encoder")
+        else "choose another base"
+        if s["role"] == "base"
+        else for_files
         for s in restricted
     )
     return (
@@ -90,20 +102,19 @@ def build_meta(
     plan: Plan, before: dict[str, Any], after: dict[str, Any]
 ) -> dict[str, Any]:
     settings, used = plan.settings, sources(plan)
-    licenses = sorted({source["license"] for source in used} - {UNKNOWN})
-    if any(source["license"] == UNKNOWN for source in used):
-        licenses.append("sources with no stated licence")
     description = (
         f"Universal Dependencies parser for {settings.lang!r}, self-trained from "
-        f"{plan.source.name!r} with spacy_xling."
+        f"{plan.origin!r} with spacy_xling."
     )
     sample = is_sample(plan)
     meta: dict[str, Any] = {
         "name": f"xling_{settings.lang}",
         "version": SAMPLE_VERSION if sample else settings.version,
-        "description": f"{description} {SAMPLE_NOTICE}" if sample else description,
-        "license": " AND ".join(licenses),
-        "sources": used,
+        "description": f"{description} {sample_notice(plan)}"
+        if sample
+        else description,
+        "license": joined_licenses({source["license"] for source in used}),
+        "sources": used + (plan.base.treebanks if plan.base else []),
         # No upper bound on spacy_xling: each later release opens this wheel.
         "requirements": [
             f"spacy_xling>={__version__}",
@@ -117,6 +128,7 @@ def build_meta(
             "settings": settings.model_dump(include=_SETTINGS)
             | {"layers": plan.encoder.config["layers"]},
             "measure": measure(plan),
+            "in_base": is_in_base(plan),
             "scores": {"before": before, "after": after},
         },
     }
@@ -154,6 +166,15 @@ def student_meta(
 def measure(plan: Plan) -> str:
     """A score against the sample's labels, which a model made, is not an accuracy."""
     return "agreement" if any(map(in_sample, plan.target.test)) else "accuracy"
+
+
+def is_in_base(plan: Plan) -> bool:
+    """Then the base may have learned from the very sentences that are scored."""
+    return bool(plan.base and plan.base.learned_from(plan.target.lang))
+
+
+def sample_notice(plan: Plan) -> str:
+    return _FROM_BASE if plan.base else _FROM_SAMPLE
 
 
 def is_sample(plan: Plan) -> bool:

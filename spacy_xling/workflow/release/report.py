@@ -14,7 +14,7 @@ from ..plan import Plan
 from ..steps.corpus import Corpus
 from ..steps.scoring import parse
 from . import comparison
-from .metadata import SAMPLE_NOTICE, build_meta, is_sample
+from .metadata import build_meta, is_sample, sample_notice
 
 REPORTS = Path("reports")
 EXAMPLES = 5
@@ -37,8 +37,8 @@ def write_report(plan: Plan) -> Path:
     page = render(
         sentences,
         name=f"xx_{meta['name']}",
-        settings={"source": plan.source.name} | plan.settings.model_dump(include=SHOWN),
-        notice=SAMPLE_NOTICE.replace("`", "") if is_sample(plan) else "",
+        settings={"source": plan.origin} | plan.settings.model_dump(include=SHOWN),
+        notice=sample_notice(plan).replace("`", "") if is_sample(plan) else "",
         data=data,
         title=comparison.title(plan, name) if name else "",
         scores=comparison.rows(before, after, name) if name else [],

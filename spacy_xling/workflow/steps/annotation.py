@@ -74,6 +74,8 @@ def _inputs(pool: Pool, job: Job) -> dict[str, Any]:
         "components": [component.name for component in job.components],
         "source_lang": job.source_lang,
     }
+    if job.source_tagger:
+        inputs["source_tagger"] = job.source_tagger.name
     if job.joint:
         inputs["source_parser"] = job.joint.source_parser.name
         inputs["weights"] = job.joint.weights.model_dump()
@@ -125,7 +127,10 @@ def _annotate_here(
         )
     encode = partial(attach_features, caches[0], keep=keep)
     nlp = joined(job.components)
-    annotator = Annotator(encode, nlp, job.source_lang, job.compares_tags, joint)
+    source_tagger = joined([job.source_tagger]) if job.source_tagger else None
+    annotator = Annotator(
+        encode, nlp, job.source_lang, job.compares_tags, joint, source_tagger
+    )
     for shard in todo:
         yield shard.name, *annotator(shard.read_bytes())
         for cache in caches:

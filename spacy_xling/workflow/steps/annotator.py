@@ -35,6 +35,7 @@ class Job(NamedTuple):
     source_lang: str
     compares_tags: bool = False  # for the strategy `pos`, which takes a second pass
     joint: Joint | None = None
+    source_tagger: Trained | None = None  # if the job's own has no ID for the source
 
 
 class Hardware(NamedTuple):
@@ -82,6 +83,7 @@ class Annotator:
     source_lang: str
     compares_tags: bool = False
     joint: JointParser | None = None
+    source_tagger: Language | None = None
 
     def __call__(self, shard: bytes) -> tuple[bytes, SelectionScores]:
         """From one DocBin to another."""
@@ -114,14 +116,17 @@ class Annotator:
     def _tag(
         self, tagger: PGNTagger, docs: list[Doc], translations: list[Doc]
     ) -> SelectionScores:
+        source: Any = tagger
+        if self.source_tagger:
+            source = self.source_tagger.get_pipe("pgn_tagger")
         as_target = tagger.predict(docs)
         tagger.set_annotations(docs, as_target)
-        tagger.set_annotations(translations, tagger.predict(translations))
+        source.set_annotations(translations, source.predict(translations))
         for doc, translation in zip(docs, translations):
             doc.user_data[TRANSLATION_TAGS] = [token.pos_ for token in translation]
         if not self.compares_tags:
             return {}
-        as_source = tagger.predict(docs, self.source_lang)
+        as_source = source.predict(docs, self.source_lang)
         return {"pos": list(map(strategies.pos, as_target, as_source))}
 
     def _parse(

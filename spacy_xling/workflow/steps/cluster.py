@@ -41,7 +41,10 @@ class Worker:
         if "source" in stored:
             vectors = FrozenTransformer("").from_bytes(stored["aligner"]).predict
             joint = JointParser(_unpack(*stored["source"]), vectors, stored["weights"])
-        self.annotator = Annotator(self._encode, nlp, source_lang, compares_tags, joint)
+        tagger = _unpack(*stored["tagger"]) if "tagger" in stored else None
+        self.annotator = Annotator(
+            self._encode, nlp, source_lang, compares_tags, joint, tagger
+        )
 
     def __call__(self, batch: dict[str, Any]) -> dict[str, list[Any]]:
         use_gpu(self.gpu)  # thinc knows it by thread, and this is another
@@ -125,6 +128,8 @@ def annotate_on_ray(
             "encoder": job.encoder.loaded().to_bytes(),
             "pipeline": _pack(job.components),
         }
+        if job.source_tagger:
+            models["tagger"] = _pack([job.source_tagger])
         if job.joint:
             models["source"] = _pack([job.joint.source_parser])
             models["weights"] = job.joint.weights

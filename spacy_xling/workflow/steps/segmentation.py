@@ -9,11 +9,11 @@ import spacy
 from spacy.language import Language
 
 from ...formats.conllu_docs import token_doc
+from ...pipeline.loading import BATCH_DOCS
 from ..data.raw_text import first_lines
 from ..data.target import Target
 from ..store import Result, Step, Store
 
-BATCH_DOCS = 256
 SPLITTER_CHARS = 6_000_000  # of raw text, that the sentence splitter learns from
 TAGGED_REPEATS = 5  # how many raw ones a sentence of the POS corpus counts for there
 

@@ -18,6 +18,7 @@ from ..store import Result, Step, Store
 from .corpus import Corpus, Part
 
 MAX_REPEATS = 12
+SHOWN_SENTENCES = 100  # that a training's scores are on, where it has no dev file
 REVISION = 1  # of every training: raise it with a change to a network, loss or reader
 
 

@@ -10,9 +10,7 @@ from ...formats.docbin import read_docs
 from ..profiles import StudentRecipe
 from ..store import Step
 from .corpus import Corpus, Part
-from .spacy_train import Trained, Trainer, Training, joined, repeats
-
-SHOWN_SENTENCES = 100  # that a training's scores are on
+from .spacy_train import SHOWN_SENTENCES, Trained, Trainer, Training, joined, repeats
 
 RETAGGED = Step("retagged", 1, Corpus)
 

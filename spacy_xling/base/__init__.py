@@ -1,0 +1,1 @@
+"""The base parsers, which have learned from many treebanks and serve any language."""

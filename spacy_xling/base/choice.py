@@ -1,0 +1,61 @@
+"""Chooses a base, which is to choose the encoder that knows the language better."""
+
+from pathlib import Path
+
+import regex
+
+from ..encoder.loading import load_vocabulary
+from ..encoder.pieces import word_pieces
+from ..errors import XlingError
+from . import stored
+from .stored import AUTO, Base, standard_code
+
+LABSE = "sentence-transformers/LaBSE"
+XLMR = "FacebookAI/xlm-roberta-base"
+# The languages that XLM-R's model card lists and LaBSE's does not, with the varieties
+# of Oromo and Pashto that have codes of their own.
+ONLY_XLMR = frozenset(("br", "om", "ps", "sa", "sd", "gax", "hae", "orc", "pbt", "pst"))
+LEAST_WORDS = 200  # that say more about a language than its code
+# XLM-R's pieces for each of LaBSE's. Between these two, the text leaves it to the code.
+FAVOURS_XLMR = 0.9
+FAVOURS_LABSE = 1.1
+# LaBSE cuts Chinese into single characters on purpose, so that says nothing.
+_WORD = regex.compile(r"[\p{L}\p{M}--\p{Han}]+", regex.VERSION1)
+
+
+def find_base(lang: str, encoder: str = AUTO, path: Path | None = None) -> Base:
+    """The base in `path`, or else a shipped one."""
+    if path:
+        return Base.at(path)
+    name = choose_encoder(lang) if encoder == AUTO else encoder
+    if base := shipped_for(name):
+        return base
+    names = " and ".join(base.facts.encoder for base in stored.shipped())
+    raise XlingError(
+        f"There is no base for the encoder {name!r}, only for {names}. The workflow "
+        "`base` trains one."
+    )
+
+
+def shipped_for(encoder: str) -> Base | None:
+    """By its name on the hub, with or without its owner, or by its folder's name."""
+    name = Path(encoder).name.lower()
+    same = (b for b in stored.shipped() if Path(b.facts.encoder).name.lower() == name)
+    return next(same, None)
+
+
+def choose_encoder(lang: str, text: str = "") -> str:
+    """An encoder cuts the words of a language that it knows into fewer pieces."""
+    words = _WORD.findall(text)
+    if len(words) >= LEAST_WORDS:
+        ratio = pieces(XLMR, words) / pieces(LABSE, words)
+        if not FAVOURS_XLMR < ratio < FAVOURS_LABSE:
+            return XLMR if ratio <= FAVOURS_XLMR else LABSE
+    return XLMR if standard_code(lang) in ONLY_XLMR else LABSE
+
+
+def pieces(encoder: str, words: list[str]) -> int:
+    """A word with an unknown piece counts as one piece for each of its characters."""
+    vocabulary = load_vocabulary(encoder)
+    found, unknown = word_pieces(vocabulary, words), vocabulary.unknown_id
+    return sum(len(word if unknown in found[word] else found[word]) for word in words)

@@ -1,0 +1,46 @@
+"""What to expect of a base on a language, judged by its own confidence."""
+
+from collections.abc import Iterable
+from statistics import fmean
+
+from spacy.tokens import Doc
+
+from ..extensions import get_column
+
+# The line from confidence to LAS, which benchmarks/base_estimate.py fits.
+SLOPE = 1.0
+INTERCEPT = 0.0
+TYPICAL_ERROR = 8
+UNKNOWN_BELOW = 35  # the LAS under which the encoder hardly knows a language
+
+
+def mean_confidence(docs: Iterable[Doc]) -> float:
+    """The parser's own chance of a word's head and relation, in per cent."""
+    return 100 * fmean(
+        head * relation
+        for doc in docs
+        for head, relation in zip(
+            get_column(doc, "head_prob"), get_column(doc, "dep_prob")
+        )
+    )
+
+
+def estimated_las(confidence: float) -> float:
+    return min(max(SLOPE * confidence + INTERCEPT, 0), 100)
+
+
+def outlook(confidence: float) -> str:
+    las = estimated_las(confidence)
+    advice = (
+        "The encoder hardly knows this language, so raw text will add little. "
+        "Translations (the workflow `selftrain-bitext`) would help most, unless you "
+        "can correct 50 trees or more."
+        if las < UNKNOWN_BELOW
+        else "The encoder knows this language or a close one, so corrected trees "
+        "(`target_trees`) would help more than translations."
+    )
+    return (
+        f"Expect a LAS of about {las:.0f} from the base alone, give or take "
+        f"{TYPICAL_ERROR}. LAS is the share of words with the right head and relation, "
+        f"in per cent. {advice}"
+    )

@@ -1,0 +1,47 @@
+"""What a base's tagger and parser go on to learn, before the rounds and in them."""
+
+from dataclasses import dataclass
+
+from ..base.stored import Base
+from .profiles import FromBase
+from .settings import Settings
+from .steps.corpus import Corpus
+from .steps.from_base import Lesson, Start, started, tuned
+from .steps.spacy_train import Trained, Trainer, repeats
+
+
+@dataclass(frozen=True)
+class Continuation:
+    """A `name` is `tagger` or `parser`."""
+
+    base: Base
+    recipes: FromBase
+    settings: Settings
+    trainer: Trainer
+    source: tuple[Corpus, ...]  # related treebanks, of which there may be none
+
+    def start(self, name: str) -> Trained:
+        """As it is in the base."""
+        subtypes = {"components.biaffine_parser.subtypes": self.settings.subtypes}
+        start = Start(self.recipes.components | subtypes, self.recipes.own_embeddings)
+        return started(self.trainer, name, self.base, start)
+
+    def on_source(self, name: str) -> Trained:
+        return self.on_given(name, self.start(name), *self.source)
+
+    def on_given(self, name: str, start: Trained, *corpora: Corpus) -> Trained:
+        recipe, lessons = getattr(self.recipes.given, name), list(map(Lesson, corpora))
+        return tuned(self.trainer, name, recipe, self.settings.lang, start, lessons)
+
+    def on_selected(
+        self, name: str, start: Trained, selected: Corpus, own: Corpus
+    ) -> Trained:
+        """With the user's `own` corpus and some of the source, lest it forget them."""
+        settings, ratio = self.settings, self.recipes.given_ratio
+        lessons = [Lesson(selected), Lesson(own, repeats(own, selected.words, ratio))]
+        if settings.mix == "both":
+            words = sum(treebank.words for treebank in self.source)
+            share = min(ratio * selected.words / max(words, 1), 1)
+            lessons += [Lesson(each, share, settings.alpha) for each in self.source]
+        recipe = getattr(self.recipes.rounds, name)
+        return tuned(self.trainer, name, recipe, settings.lang, start, lessons)
