@@ -31,6 +31,7 @@ def make_senter(nlp: Language, name: str, overwrite: bool) -> "SentenceSplitter"
     senter = SentenceSplitter(
         own.common_words, own.learned["ordinals"], overwrite=overwrite
     )
+    senter.learned["abbreviations"] |= own.learned["abbreviations"]
     tokenizer.splitter = senter
     return senter
 

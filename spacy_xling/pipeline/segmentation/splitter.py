@@ -9,6 +9,7 @@ import regex
 
 from ...models.logistic import Decision, fit, log_odds
 from ..base import StoredAsJson
+from .any_script import with_plain_stops
 from .characters import is_small, shape
 from .gaps import Gap, gaps
 from .raw_labels import labelled
@@ -55,19 +56,21 @@ class Splitter(StoredAsJson):
             "abbreviations": {},
             "openers": dict.fromkeys(sorted(common_words), True),
             "ordinals": ordinals,
+            "any_script": True,
         }
 
     def left_out(self, stored: dict[str, Any]) -> dict[str, Any]:
         """Its weights show the openers: common words that followed many shapes."""
         if "openers" in stored:
-            return {}
+            return {"any_script": False}
         names = (
             name for name in stored["weights"] if name.startswith("shape and next")
         )
         counts = Counter(name.rpartition(" ")[2] for name in names)
         found = (word.lower() for word, n in counts.items() if n > 3 and word.istitle())
         openers = sorted(self.common_words.intersection(found))
-        return {"openers": dict.fromkeys(openers, True), "ordinals": False}
+        flags = {"ordinals": False, "any_script": False}
+        return {"openers": dict.fromkeys(openers, True), **flags}
 
     def learn(
         self,
@@ -91,6 +94,11 @@ class Splitter(StoredAsJson):
         )
         self.learned["weights"] = fit(decisions, l2=0.5)
 
+    def expect_abbreviations(self, special_cases: Iterable[str]) -> None:
+        """Until it learns, special cases like `Prof.` end no sentence."""
+        cases = (case for case in special_cases if case.endswith(".") and len(case) > 2)
+        self.learned["abbreviations"] |= dict.fromkeys(sorted(cases), True)
+
     def add_abbreviation(self, text: str) -> None:
         """Its punctuation then ends a sentence only before an opener."""
         if TERMINAL.match(text[-1:]) and any(map(str.isalnum, text)):
@@ -100,8 +108,10 @@ class Splitter(StoredAsJson):
         """The offsets of all sentences but the first, in order."""
         if not _INNER_MARK.search(text):  # as in most lines of a large raw text
             return []
-        plain, offsets = without_footnotes(tidied(text))
-        weights = self.learned["weights"]
+        read, weights = without_footnotes(tidied(text)), self.learned["weights"]
+        if self.learned["any_script"] and not weights:  # else raw text showed its stops
+            read = with_plain_stops(read)
+        plain, offsets = read
         found = {
             gap.end
             for gap in gaps(plain)

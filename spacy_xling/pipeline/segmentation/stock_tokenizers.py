@@ -2,9 +2,13 @@
 
 import importlib
 import logging
+import warnings
+from functools import cache
+from importlib.util import find_spec
 from typing import Any
 
 import spacy
+from spacy.language import BaseDefaults
 from spacy.tokenizer import Tokenizer
 from spacy.util import get_lang_class
 
@@ -19,6 +23,13 @@ _PACKAGES = {
     "th": ["pythainlp"],
     "vi": ["pyvi"],
 }
+# The members of the macrolanguage Chinese, and its older stages. Some are written in
+# Latin letters too, which jieba would take apart, so it gets only their Han characters.
+_CHINESE = {
+    *("cdo", "cjy", "cmn", "cnp", "cpx", "csp", "czh", "czo", "gan", "hak", "hnm"),
+    *("hsn", "ltc", "luh", "lzh", "mnp", "nan", "och", "sjc", "wuu", "yue"),
+}
+_MISREAD = {"rom"}  # Romani, which spaCy takes for Romanian
 
 
 def _choose(lang: str, segmenter: str) -> str:
@@ -35,7 +46,43 @@ def _choose(lang: str, segmenter: str) -> str:
 
 
 def requirements(lang: str, segmenter: str) -> list[str]:
-    return _PACKAGES.get(_choose(lang, segmenter), [])
+    choice = "jieba" if has_han_words(lang, segmenter) else _choose(lang, segmenter)
+    return _PACKAGES.get(choice, [])
+
+
+@cache
+def available_segmenter(lang: str) -> str:
+    """The best `segmenter` on this installation. It warns once of a fallback."""
+    if missing := [name for name in requirements(lang, "auto") if not find_spec(name)]:
+        warnings.warn(
+            f"Words in {lang!r} are cut roughly, into syllables or characters. "
+            f"For whole words: pip install {' '.join(missing)}",
+            stacklevel=2,
+        )
+    return "rules" if missing or lang in _MISREAD else "auto"
+
+
+def has_han_words(lang: str, segmenter: str) -> bool:
+    """Whether jieba is to cut the Han characters that the rules leave together."""
+    return segmenter == "auto" and lang in _CHINESE
+
+
+def han_words(text: str) -> list[str]:
+    try:
+        jieba = importlib.import_module("jieba")
+    except ImportError as error:
+        raise XlingError("Chinese words need a segmenter: pip install jieba") from error
+    jieba.setLogLevel(logging.WARNING)
+    return jieba.lcut(text)
+
+
+def has_neutral_rules(lang: str, segmenter: str) -> bool:
+    """Whether spaCy has no patterns of the language's own."""
+    choice = _choose(lang, segmenter)
+    if choice in SEGMENTERS or choice in _PACKAGES:
+        return False
+    own, names = get_lang_class(choice).Defaults, ("prefixes", "suffixes", "infixes")
+    return all(getattr(own, name) == getattr(BaseDefaults, name) for name in names)
 
 
 def load_segmenter(lang: str, segmenter: str) -> Any:

@@ -1,7 +1,8 @@
 """spaCy's tokenizer for a language, corrected towards a treebank's conventions."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 from typing import Any
@@ -18,18 +19,30 @@ from ...limits import MAX_TOKEN_CHARS
 from ...models.logistic import Decision, fit, log_odds
 from ...ud import INVISIBLE
 from ..base import StoredAsJson
-from . import defaults, special_cases
+from . import any_script, defaults, special_cases, unspaced
 from .characters import UNSPACED
 from .seams import Seam, inner_seams, seam_features
 from .splitter import Splitter
-from .stock_tokenizers import load_segmenter, stop_words, writes_ordinals
-from .typography import tidied
+from .stock_tokenizers import (
+    han_words,
+    has_han_words,
+    has_neutral_rules,
+    load_segmenter,
+    stop_words,
+    writes_ordinals,
+)
+from .typography import Tidied, tidied
 
 PRIOR = 3.0  # the log-odds that spaCy's tokenizer is right, before any evidence
 
 # spaCy's tokenizer has a vocabulary of its own, which we drop when it grows this large.
 # A memory zone would bypass its cache, and is not safe under threads.
 MAX_BASE_LEXEMES = 100_000
+
+_NO_SEGMENTER = (
+    "This text has a script without spaces, and {!r} has no segmenter for it, so it is "
+    "cut roughly, into syllables or characters. A POS corpus can teach whole words."
+)
 
 _CHUNK = re.compile(r"\S+")
 _OVERLONG = re.compile(rf"(?<!\S)\S{{{MAX_TOKEN_CHARS + 1},}}")
@@ -54,11 +67,20 @@ class TreebankTokenizer(StoredAsJson):
         self._arguments = (vocab, lang, segmenter)
         self._base = load_segmenter(lang, segmenter)
         self.splitter = Splitter(stop_words(lang), writes_ordinals(self._base))
-        self.learned = {"weights": {}, "special_cases": {}, "joins_stops": True}
+        self.splitter.expect_abbreviations(self._base_rules)
+        self._is_neutral = has_neutral_rules(lang, segmenter)
+        self._cut_han = han_words if has_han_words(lang, segmenter) else None
+        self._is_to_warn = segmenter == "auto" and not self._cut_han
+        self.learned = {
+            "weights": {},
+            "special_cases": {},
+            "joins_stops": True,
+            "any_script": True,
+        }
 
     def left_out(self, stored: dict[str, Any]) -> dict[str, Any]:
         """Weights that were learned without those defaults could not overrule them."""
-        return {"special_cases": {}, "joins_stops": False}
+        return {"special_cases": {}, "joins_stops": False, "any_script": False}
 
     def __reduce__(self) -> tuple[Any, ...]:
         state = {"learned": self.learned, "splitter": self.splitter}
@@ -120,13 +142,13 @@ class TreebankTokenizer(StoredAsJson):
         They are read in twos. In single sentences, only an abbreviation's stop would
         ever have text after it.
         """
-        self.learned["joins_stops"] = True
+        self.learned |= {"joins_stops": True, "any_script": True}
         decisions = []
         for pair in minibatch(docs, 2):
             doc = Doc.from_docs(pair)
             normal, offsets = tidied(doc.text)
             starts = {token.idx for token in doc}
-            for at, seam in self._seams(normal).items():
+            for at, seam in self._seams(normal, offsets).items():
                 decisions.append(Decision(*seam, offsets[at] in starts))
         self.learned["weights"] = fit(decisions, l2=0.5)
 
@@ -144,7 +166,7 @@ class TreebankTokenizer(StoredAsJson):
     def _cuts(self, text: str) -> tuple[set[int], list[special_cases.Piece]]:
         """The offsets between tokens, and the tokens of the special cases."""
         normal, offsets = tidied(text)
-        seams, weights = self._seams(normal), self.learned["weights"]
+        seams, weights = self._seams(normal, offsets), self.learned["weights"]
         chosen = {at for at, seam in seams.items() if log_odds(weights, *seam) > 0}
         cuts = {offsets[at] for at in chosen | _chunk_edges(normal)} | _chunk_edges(
             text
@@ -162,12 +184,30 @@ class TreebankTokenizer(StoredAsJson):
             cuts.update((start, end))
         return cuts, pieces
 
-    def _seams(self, text: str) -> dict[int, Seam]:
+    def _spans(self, bare: Tidied) -> list[tuple[int, int]]:
+        """The tokens that we start from: spaCy's, corrected where its rules fail."""
+        text = bare.text
+        spans = [span for _, span in _located(text, self._base_words(text))]
+        if not (self.learned["any_script"] and isinstance(self._base, Tokenizer)):
+            return spans
+        cuts = {edge for span in spans for edge in span}
+        if self._is_neutral:
+            cuts = any_script.corrected(_short(text), cuts, self._base_rules)
+        for start, end in unspaced.runs(bare):
+            inner = unspaced.inner_cuts(text[start:end], self._cut_han)
+            cuts.update((start, end), (start + at for at in inner))
+            if self._is_to_warn and not self.learned["weights"]:
+                self._is_to_warn = False
+                warnings.warn(_NO_SEGMENTER.format(self._arguments[1]), stacklevel=1)
+        edges = pairwise(sorted(cuts | _chunk_edges(text)))
+        return [(start, end) for start, end in edges if not text[start].isspace()]
+
+    def _seams(self, text: str, offsets: Sequence[int]) -> dict[int, Seam]:
         """Each place between two spaces where a cut may be."""
         notes, marks = defaults.marks(text)
         plain = defaults.blanked(text, notes)
         bare = defaults.blanked(plain, marks)
-        spans = (span for _, span in _located(bare, self._base_words(bare)))
+        spans = self._spans(Tidied(bare, offsets))
         seams, cuts = {}, set()
         for (before, touch), (start, end) in pairwise([(0, -1), *spans]):
             cuts.add(start)

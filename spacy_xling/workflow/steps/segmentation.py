@@ -42,7 +42,7 @@ class Segmentation(Result, frozen=True):
         return to_words
 
 
-SEGMENTATION = Step("segmentation", 2, Segmentation)
+SEGMENTATION = Step("segmentation", 3, Segmentation)
 
 
 def segmentation(store: Store, target: Target) -> Segmentation:
