@@ -15,6 +15,11 @@ vars:
   strategy: ""
   # The recipe: `default`, `paper` or your own file in `configs/profiles/`.
   profile: "default"
+  # Whether to start from the base parser, which has learned from many treebanks: `true`
+  # or `false`. Without it, the parser learns from the source alone.
+  base: ""
+  # Whether relations have subtypes, as in `nsubj:pass`.
+  subtypes: false
 
   # --- Your own files. Put commas between several.
   # Plain text: sentences, paragraphs or wrapped lines. Of a `.tsv` file, the second
@@ -28,10 +33,12 @@ vars:
   target_trees: ""
   # CoNLL-U with trees to score on, or `none`.
   test: ""
-  # The treebanks to transfer from. A file named as in UD has the language of its name.
-  # Any other has the code at its place in `source_lang`, or the last code.
+  # Treebanks to transfer from, as files or folders. They come on top of the base. A
+  # file named as in UD has the language of its name. Any other has the code at its
+  # place in `source_lang`, or the last code.
   source: ""
-  # One code or several. The strategy `pos` compares with the first.
+  # One code or several. Translations are in the first. With the base, `en` alone takes
+  # no treebank from the data folder.
   source_lang: "en"
   # The encoding of the raw text. CoNLL-U is always UTF-8.
   encoding: "utf-8"
@@ -41,17 +48,18 @@ vars:
   segmenter: "auto"
 
   # --- Training
-  # A Hugging Face name or a folder. An encoder of another depth than the profile's gets
-  # the default layers.
+  # A Hugging Face name or a folder. With the base, `auto` chooses one from the raw
+  # text, and an encoder that has no base turns the base off.
   encoder: ""
   # How many raw sentences to annotate, at most.
   pool: ""
   # How many sentences to select in round 1. Round n takes n times as many.
   select: ""
-  # How many rounds of self-training to run. With 0, you get the source parser.
+  # How many rounds of self-training to run. With 0, you get the base or the source
+  # parser.
   rounds: ""
   # Whether to rewrite the source's trees to be less like its language: `true` or
-  # `false`.
+  # `false`. It has no effect with the base.
   adapt: ""
   # Retrain on `both` the source and the target, or on the `target` alone.
   mix: "both"
@@ -79,6 +87,13 @@ vars:
   student_encoder: ""
   # How many raw sentences the teacher labels for the student, at most.
   student_pool: 50000
+
+  # --- Your own base
+  # The folder of a base that the workflow `base` wrote, to use in place of ours.
+  base_path: ""
+  # A data folder with treebanks of other languages, on which the workflow `base`
+  # calibrates the confidences.
+  base_tuning: ""
 
   # --- Hardware
   # The number of a GPU, or -1 for none.
@@ -108,6 +123,8 @@ vars:
     \"data=${vars.data}\"
     \"strategy=${vars.strategy}\"
     \"profile=${vars.profile}\"
+    \"base=${vars.base}\"
+    \"subtypes=${vars.subtypes}\"
     \"raw=${vars.raw}\"
     \"pos_corpus=${vars.pos_corpus}\"
     \"target_trees=${vars.target_trees}\"
@@ -132,6 +149,8 @@ vars:
     \"weights=${vars.weights}\"
     \"student_encoder=${vars.student_encoder}\"
     \"student_pool=${vars.student_pool}\"
+    \"base_path=${vars.base_path}\"
+    \"base_tuning=${vars.base_tuning}\"
     \"gpu=${vars.gpu}\"
     \"ray=${vars.ray}\"
     \"workers=${vars.workers}\"
@@ -157,6 +176,9 @@ workflows:
     - label
     - train-student
     - package-student
+  base:
+    - train-base
+    - package-base
 
 # A command first does what it needs of the earlier ones, and skips all whose inputs
 # are unchanged. It does so itself, since project.lock remembers one language only.
@@ -168,7 +190,7 @@ commands:
     no_skip: true
 
   - name: convert
-    help: "Convert to DocBin, learn tokenisation and sentence splitting, and draw the pool"
+    help: "Convert to DocBin, learn tokenisation and sentence splitting, draw the pool, and say what to expect"
     script:
       - python -m spacy_xling step convert ${vars.all}
     no_skip: true
@@ -180,7 +202,7 @@ commands:
     no_skip: true
 
   - name: train-parser
-    help: "Train the parser on the source treebanks"
+    help: "Train the parser on the source treebanks, if there are any"
     script:
       - python -m spacy_xling step train-parser ${vars.all}
     no_skip: true
@@ -268,4 +290,16 @@ commands:
     help: "Build a wheel for the source language, such as xx_xling_en"
     script:
       - python -m spacy_xling step package-source ${vars.all}
+    no_skip: true
+
+  - name: train-base
+    help: "Train a base's tagger and parser on all the treebanks of the data folder"
+    script:
+      - python -m spacy_xling step train-base ${vars.all}
+    no_skip: true
+
+  - name: package-base
+    help: "Calibrate that base, and write it to bases/"
+    script:
+      - python -m spacy_xling step package-base ${vars.all}
     no_skip: true

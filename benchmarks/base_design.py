@@ -19,7 +19,7 @@ from spacy.util import registry
 
 from spacy_xling.devices import collect_garbage_less_often, reuse_freed_memory
 from spacy_xling.encoder.cache import attach_features
-from spacy_xling.extensions import LANGUAGE, get_column
+from spacy_xling.extensions import LANGUAGE, TAG_TRUST, get_column
 from spacy_xling.files import read_json, write_json
 from spacy_xling.training.augmenter import neutral_trees
 from spacy_xling.training.readers import unannotated
@@ -58,9 +58,9 @@ VARIANTS = {
     "predicted-tags": {"predicted": True, "parser": {MODEL + "tag_dropout": 0.0}},
     "own-ids": {"own_ids": True},
     "centred": {"centred": True},
-    "top-9": {"top": 9},
     "top-8": {"top": 8},
     "top-7": {"top": 7},
+    "top-6": {"top": 6},
     "misspelt": {"words": RESPELT | {"enciphered": 0}},
     "respelt": {"words": RESPELT},
     "respelt-xlmr": {"words": RESPELT, "encoder": "FacebookAI/xlm-roberta-base"},
@@ -86,7 +86,7 @@ def trial(top: int, centred: bool, own_ids=False, tagger=None, rewrites=None):
         x.tensor = example.x.tensor
         view(x, y.user_data[LANGUAGE], top, centred)
         if tagger:
-            taggers[tagger](x)
+            del taggers[tagger](x).user_data[TAG_TRUST]
         if own_ids and random.random() < 0.5:
             y = y.copy()
             y.user_data[LANGUAGE] = ANY_LANGUAGE
@@ -124,15 +124,18 @@ def train(variant, base):
 
 
 def scores(nlp, gold, lang, variant):
-    """LAS with the tagger's tags, with none and with gold ones."""
+    """LAS with no tags, gold ones, and the tagger's: as they are, or by their trust."""
     tagger, parser = (pipe for _, pipe in nlp.pipeline)
     found = {}
-    for tags in "none", "gold", "own":
+    for tags in "none", "gold", "own", "weighted":
         docs = [unannotated(doc, keep_pos=tags == "gold") for doc in gold]
         for doc, reference in zip(docs, gold):
             doc.tensor = reference.tensor
             view(doc, lang, variant["top"], variant["centred"])
-        docs = list(parser.pipe(tagger.pipe(docs) if tags == "own" else docs))
+        docs = list(tagger.pipe(docs)) if tags in ("own", "weighted") else docs
+        for doc in docs if tags == "own" else ():
+            del doc.user_data[TAG_TRUST]
+        docs = list(parser.pipe(docs))
         examples = list(map(Example, docs, gold))
         found[tags] = 100 * parser.score(examples)["dep_las"]
     found["upos"] = 100 * tagger.score(examples)["pos_acc"]

@@ -71,7 +71,7 @@ def read_sets(data):
 
 
 def english_pipeline(data):
-    plan = Plan.of([f"data={data}"]).for_source()
+    plan = Plan.of([f"data={data}", "base=false"]).for_source()
     components = plan.tagger, plan.source_parser
     return Assembly(plan.target, plan.segmentation, plan.encoder, components).whole()
 

@@ -51,7 +51,7 @@ def main(
     lang: Annotated[list[str], typer.Option(help="Only these.")] = LANGUAGES,
     results: Annotated[Path, typer.Option(help="Their folder.")] = RESULTS,
 ):
-    plans = {code: Plan.of([*variables, f"lang={code}"]) for code in lang}
+    plans = {code: Plan.of([*variables, "base=false", f"lang={code}"]) for code in lang}
     paths = {code: results / name / f"{code}.json" for code in plans}
     for code, path in paths.items():
         check(path, plans[code])

@@ -99,7 +99,7 @@ def main(
             common = [*FIXED, *variables, f"lang={code}"]
             on_test = partial(measure, {})
             for name, own in variants.items():
-                plan = Plan.of([*common, *own.split()])
+                plan = Plan.of([*common, "base=false", *own.split()])
                 result = record(results / f"study/{name}/{code}.json", plan, on_test)
                 before, after = (result[when]["uas"] for when in ("before", "after"))
                 print(f"{code}, {name}: UAS {before:.2f} → {after:.2f}", flush=True)

@@ -1,19 +1,22 @@
-encoder: sentence-transformers/LaBSE
-ud_release: r2.16
-layers: [5, 6, 7, 8, 9, 10]
-depth: 12
-cache_gb: 8
-words:
+# The recipe of the workflow `base`. docs/base.md says how it was chosen.
+encoder: sentence-transformers/LaBSE  # unless the variable `encoder` names another
+layers: [3, 4, 5, 6, 7]
+depth: 12  # the layers are for an encoder this deep
+
+words:  # of each language, at most
   unchanged: 20000
-  misspelt: 0
-  enciphered: 0
-subtype_share: 0.25
+  misspelt: 1500
+  enciphered: 1000
+cache_gb: 7  # if the features of so many words would need more, fewer are taken
+subtype_share: 0.25  # of the languages must mark a subtype for it to be learned
+
 tagger:
-  epochs: 1.5
+  epochs: 2
   min_steps: 120
   config:
     components.pgn_tagger.model.language_width: 1
     components.pgn_tagger.model.hidden: 128
+
 parser:
   epochs: 3
   min_steps: 240
@@ -34,6 +37,9 @@ parser:
       max_distance: 10
       dropout: 0.1
       signed: true
+
+# What data=download fetches.
+ud_release: r2.16
 download:
   UD_Arabic-PUD: [ar_pud-ud-test.conllu]
   UD_Armenian-ArmTDP: [hy_armtdp-ud-dev.conllu, hy_armtdp-ud-test.conllu]

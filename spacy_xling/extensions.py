@@ -25,6 +25,8 @@ WEIGHT = "xling_weight"  # scales the loss of every word in this Doc
 TRANSLATION = "xling_translation"  # the words of a pool sentence's translation
 TRANSLATION_TAGS = "xling_translation_tags"  # and their UPOS, once it is tagged
 SUBTYPES = "xling_subtypes"  # the subtypes that this Doc's treebank marks
+# For the parser: each word's tag number as the tagger left it, and its trust in that.
+TAG_TRUST = "xling_tag_trust"
 GIVEN_WORDS = "xling_given_words"  # the tokens are syntactic words already
 
 Word = dict[str, Any]

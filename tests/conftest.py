@@ -9,8 +9,10 @@ import torch
 from hypothesis import settings
 
 from spacy_xling import cli
+from spacy_xling.base import choice, stored
 from spacy_xling.bitext.model.weights import Weights
 from spacy_xling.devices import collect_garbage_less_often
+from spacy_xling.workflow.commands import run_command
 from spacy_xling.workflow.plan import Plan
 from spacy_xling.workflow.project import write_project
 
@@ -99,6 +101,33 @@ def model(tmp_path_factory, quick):
         plan = Plan.of([*quick, "source=source.conllu", "steps=150", "batch_size=50"])
         plan.assembly(0).whole().to_disk(folder / "model")
     return folder / "model"
+
+
+@pytest.fixture(scope="session")
+def base(tmp_path_factory, encoder):
+    """The folder of a base that knows the toy German as `fi`, and English."""
+    folder = tmp_path_factory.mktemp("base")
+    write_project(folder, "de", "sample", {})
+    tiny.shrink_networks(folder, width=96)
+    german = "".join(toy.sentences("de")[:100]).replace("\tobl\t", "\tobl:arg\t")
+    english = "".join(toy.sentences("en")[:30])
+    for name, lang, text in ("Finnish", "fi", german), ("English", "en", english):
+        (treebank := folder / f"data/UD_{name}-Toy").mkdir(parents=True)
+        (treebank / f"{lang}_toy-ud-test.conllu").write_text(text)
+        (treebank / "README.md").write_text("License: CC BY 4.0\nContributors: Toy\n")
+    variables = ["data=data", f"encoder={encoder}", "steps=150", "batch_size=50"]
+    with contextlib.chdir(folder):
+        run_command("package-base", variables)
+    (written,) = (folder / "bases").iterdir()
+    return written
+
+
+@pytest.fixture
+def shipped(base, encoder, monkeypatch):
+    """That base, as if it were the package's only one."""
+    monkeypatch.setattr(stored, "SHIPPED", base.parent)
+    monkeypatch.setattr(choice, "LABSE", encoder)
+    monkeypatch.setattr(choice, "XLMR", encoder)
 
 
 @pytest.fixture(scope="session")

@@ -48,3 +48,7 @@ def shrink_networks(project, width=32):
     for path in (project / "configs").glob("*.cfg"):
         text = re.sub(sizes, rf"\1 = {width}", path.read_text(), flags=re.MULTILINE)
         path.write_text(text.replace("depth = 3", "depth = 1"))
+    path, sizes = project / "configs/base.yml", r"(width|hidden): \d{2,}"
+    text = re.sub(sizes, rf"\1: {width}", path.read_text())
+    text = re.sub(r"(misspelt|enciphered): [1-9]\d*", r"\1: 40", text)
+    path.write_text(re.sub(r"depth: \d\b", "depth: 1", text))

@@ -17,8 +17,10 @@ XLMR = "FacebookAI/xlm-roberta-base"
 ONLY_XLMR = frozenset(("br", "om", "ps", "sa", "sd", "gax", "hae", "orc", "pbt", "pst"))
 LEAST_WORDS = 200  # that say more about a language than its code
 # XLM-R's pieces for each of LaBSE's. Between these two, the text leaves it to the code.
-FAVOURS_XLMR = 0.9
-FAVOURS_LABSE = 1.1
+# Tuning and source languages lie from 0.96 to 1.22, except that Maltese, which only
+# LaBSE knows well, has 1.67.
+FAVOURS_XLMR = 0.94
+FAVOURS_LABSE = 1.25
 # LaBSE cuts Chinese into single characters on purpose, so that says nothing.
 _WORD = regex.compile(r"[\p{L}\p{M}--\p{Han}]+", regex.VERSION1)
 

@@ -15,6 +15,7 @@ from thinc.api import Model, xp2torch
 from thinc.types import Floats2d
 
 from ..doc_arrays import sentence_lengths, split_by_doc
+from ..extensions import TAG_TRUST
 from ..ud import UPOS
 from .biaffine import BiaffineScorer, Decoder, LabelVectors
 from .linear import LinearOps
@@ -70,6 +71,14 @@ class TaggerInput(NamedTuple):
 def tag_numbers(doc: Doc) -> NDArray[np.int64]:
     """Each token's place in UPOS, from 1. A token without a tag has 0."""
     return _TAG_NUMBERS[doc.to_array("POS").reshape(-1).astype(np.intp)]
+
+
+def tag_trust(doc: Doc) -> NDArray[np.float32]:
+    """The tagger's probability for each tag that it guessed, and 1 for any other."""
+    left = doc.user_data.get(TAG_TRUST)
+    if left is None or len(left) != len(doc):
+        return np.ones(len(doc), dtype=np.float32)
+    return np.where(left[:, 0] == tag_numbers(doc), left[:, 1], 1).astype(np.float32)
 
 
 @registry.architectures("spacy_xling.BiaffineParser.v1")
@@ -166,10 +175,11 @@ def _parse(
 ) -> tuple[ParserOutput, Callable[[ParserOutput], Any]]:
     shim: Any = model.shims[0]
     tags = shim.tensor(np.concatenate([tag_numbers(doc) for doc in X.docs]))
+    trust = shim.tensor(np.concatenate([tag_trust(doc) for doc in X.docs]))
     lengths = [n for doc in X.docs for n in sentence_lengths(doc)]
     heads = None if X.heads is None else shim.tensor(X.heads)
     (arcs, *rest), backprop = _run(
-        model, X.docs, tags, lengths, heads, X.decode, is_train=is_train
+        model, X.docs, tags, lengths, heads, X.decode, trust, is_train=is_train
     )
     if heads is None:
         rest = [LabelScorer(shim.module, LabelVectors(*map(xp2torch, rest)), lengths)]

@@ -105,14 +105,21 @@ class BiaffineScorer(nn.Module):
         lengths: list[int],
         heads: Tensor | None,
         decode: Decoder | None = None,
+        trust: Tensor | None = None,
     ) -> tuple[Tensor, ...]:
         """Score all words, which are given as flat tensors.
 
         The first result is log p(head), of shape (words, 1 + longest). With `heads`,
         the second is log p(label | head). Without, the others are the `LabelVectors`.
         `decode` replaces the first a batch at a time, so that it is never held whole.
+
+        A network that has learned to do without tags takes each only as far as `trust`
+        says, from 0 to 1.
         """
-        arcs, *vectors = in_batches(partial(self._score, decode), lengths, x, tags)
+        pos = self.pos(tags)
+        if self.tag_dropout and trust is not None:
+            pos = pos * trust[:, None]
+        arcs, *vectors = in_batches(partial(self._score, decode), lengths, x, pos)
         if heads is None:
             return arcs, *vectors
         return arcs, self.labels_at(LabelVectors(*vectors), lengths, heads)
@@ -145,11 +152,11 @@ class BiaffineScorer(nn.Module):
         self.label_weight /= labels
 
     def _score(
-        self, decode: Decoder | None, mask: Tensor, x: Tensor, tags: Tensor
+        self, decode: Decoder | None, mask: Tensor, x: Tensor, pos: Tensor
     ) -> tuple[Tensor, ...]:
         if self.training and self.tag_dropout:  # of whole sentences
-            tags = tags * (torch.rand(len(tags), 1) >= self.tag_dropout).to(tags.device)
-        words = self.encoder(self.dropout(torch.cat([x, self.pos(tags)], dim=-1)), mask)
+            pos = pos * (torch.rand(len(pos), 1, 1) >= self.tag_dropout).to(pos.device)
+        words = self.encoder(self.dropout(torch.cat([x, pos], dim=-1)), mask)
         rooted = torch.cat([self.root.expand(len(words), -1, -1), words], dim=1)
         arc_child, child = self.as_child(words).split(self.widths, dim=-1)
         arc_head, head = self.as_head(rooted).split(self.widths, dim=-1)

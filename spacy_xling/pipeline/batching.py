@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 from thinc.api import get_array_module
 
 from ..doc_arrays import sentence_lengths, set_columns, words_of
-from ..extensions import LANGUAGE
+from ..extensions import LANGUAGE, TAG_TRUST
 
 BATCH_WORDS = 8_000
 
@@ -66,5 +66,7 @@ def _pieces(doc: Doc) -> Iterator[Doc]:
             set_columns(piece, ["POS", "SENT_START"], columns[start:stop])
             piece.tensor = doc.tensor[start:stop]
             piece.user_data[LANGUAGE] = doc.user_data.get(LANGUAGE)
+            if len(trust := doc.user_data.get(TAG_TRUST, ())) == len(doc):
+                piece.user_data[TAG_TRUST] = trust[start:stop]
             yield piece
             start = stop

@@ -19,6 +19,7 @@ from ..doc_arrays import sentence_lengths, set_columns, set_tree
 from ..errors import XlingError
 from ..extensions import (
     PROBABILITIES,
+    TAG_TRUST,
     WORDS,
     get_column,
     has_given_words,
@@ -155,6 +156,7 @@ def write_to_tokens(view: Doc) -> Doc:
     """Give each token the annotation of its highest word, and drop the features."""
     if has_features(view):
         view.tensor = np.zeros((0,), dtype="float32")
+    view.user_data.pop(TAG_TRUST, None)
     if ORIGIN not in view.user_data:
         return view
     doc, tokens, earlier = view.user_data.pop(ORIGIN)

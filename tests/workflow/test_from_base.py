@@ -1,0 +1,127 @@
+"""Self-training that starts from a base."""
+
+import zipfile
+from pathlib import Path
+
+import pytest
+import spacy
+
+import spacy_xling
+from spacy_xling import XlingError
+from spacy_xling.base.stored import IN_BASE
+from spacy_xling.files import checksum
+from spacy_xling.workflow import commands
+from spacy_xling.workflow.plan import Plan
+
+from .. import tiny, toy
+from ..util import assert_valid
+
+pytestmark = pytest.mark.usefixtures("project", "shipped")
+
+GERMAN = toy.sentences("de")
+TEXT = "Wir warten in dem Boje."
+
+
+def plan_of(*variables):
+    """For a language with raw text and nothing else."""
+    Path("raw.txt").write_text("".join(f"{toy.text_of(s)}\n" for s in GERMAN[200:240]))
+    return Plan.of(["lang=qaa", "raw=raw.txt", "steps=2", "batch_size=80", *variables])
+
+
+def parts(step):
+    config = spacy.util.load_config(step.folder / "config.cfg")
+    readers = config["corpora"]["train"]["parts"].values()
+    return [Path(reader["path"]).name.rpartition("-")[0] for reader in readers]
+
+
+def test_raw_text_alone_gives_a_wheel(capsys):
+    plan = plan_of("subtypes=true")
+    commands.convert(plan)
+    assert "Expect a LAS of about" in capsys.readouterr().out
+    assert not list(Path("training/qaa").glob("parser-*"))
+    commands.package(plan)
+    assert not Path("downloads").exists() and not Path("training/en").exists()
+    for start, end in (
+        (plan.tagger, plan.tagger_after(1)),
+        (plan.parser(0), plan.parser(1)),
+    ):
+        weights = (next(step.model.glob("*/model")) for step in (start, end))
+        assert len(set(map(checksum, weights))) == 2
+
+    zipfile.ZipFile("packages/xx_xling_qaa-1.0.0-py3-none-any.whl").extractall("site")
+    nlp = spacy.load("site/xx_xling_qaa/xx_xling_qaa-1.0.0")
+    assert_valid(doc := nlp(TEXT), TEXT)
+    assert doc[4].dep_ == "obl:arg" and "CC BY-SA 4.0" in nlp.meta["license"]
+    assert "UD_Finnish-Toy" in [source["name"] for source in nlp.meta["sources"]]
+
+
+def test_before_any_training_it_is_the_base():
+    ours, base = plan_of().assembly(0).whole()(TEXT), spacy_xling.load("qaa")(TEXT)
+    assert [t._.head_prob for t in ours] == pytest.approx([t._.head_prob for t in base])
+
+
+def test_tags_trees_and_a_related_treebank_come_on_top():
+    Path("tags.conllu").write_text("".join(GERMAN[300:310]))
+    Path("trees.conllu").write_text("".join(GERMAN[310:315]))
+    Path("UD_Dutch-Toy").mkdir()
+    Path("UD_Dutch-Toy/nl_toy-ud-test.conllu").write_text("".join(GERMAN[:20]))
+    given = "pos_corpus=tags.conllu", "target_trees=trees.conllu", "source=UD_Dutch-Toy"
+    plan = plan_of(*given, "strategy=pos")
+    assert plan.origin == "base+nl"
+    assert parts(plan.source_parser) == ["treebank"]
+    assert parts(plan.first_teacher) == ["trees"]
+    assert parts(plan.tagger) == ["pos-corpus"]
+    assert parts(plan.parser(1)) == ["selected", "trees", "treebank"]
+    assert parts(plan.tagger_after(1)) == ["selected", "pos-corpus", "treebank"]
+    assert min(plan.tagged().scores("pos")) < 0  # so two taggers were compared
+    assert parts(plan_of(*given, "mix=target").parser(1)) == ["selected", "trees"]
+
+
+def test_translations_need_no_treebank_either(weights):
+    texts = [toy.text_of(sentence) for sentence in GERMAN[200:210]]
+    Path("pairs.tsv").write_text("".join(f"{t}\t{t}\n" for t in texts))
+    joint = "raw=pairs.tsv", "bitext=true", f"weights={weights}"
+    doc = next(plan_of(*joint).annotated(1).docs())
+    assert doc.has_annotation("DEP") and not any(":" in t.dep_ for t in doc)
+
+
+def test_a_score_on_a_language_of_the_base_says_so(capsys):
+    Path("test.conllu").write_text("".join(GERMAN[:3]))
+    for lang in "qaa", "fi":
+        commands.show_scores(plan_of(f"lang={lang}", "test=test.conllu", "rounds=0"))
+        assert (IN_BASE in capsys.readouterr().out) == (lang == "fi")
+
+
+def test_an_encoder_without_a_base_starts_from_the_source(tmp_path):
+    other = f"encoder={tiny.write_encoder(tmp_path / 'other', seed=1)}"
+    plan = plan_of(other)
+    assert (plan.origin, plan.settings.base, plan.settings.adapt) == ("en", False, True)
+    with pytest.raises(XlingError, match="There is no base for"):
+        plan_of(other, "base=true")
+
+
+def test_another_encoder_under_the_same_name_is_refused(tmp_path, encoder):
+    other = tiny.write_encoder(tmp_path / Path(encoder).name, seed=1)
+    with pytest.raises(XlingError, match="that the base was trained on"):
+        plan_of(f"encoder={other}").parser(0)
+
+
+@pytest.mark.parametrize("setting", ["base=false", "profile=paper"])
+def test_it_can_be_turned_off(setting):
+    plan = plan_of(setting)
+    assert plan.base is None and plan.origin == "en"
+
+
+@pytest.mark.parametrize(
+    "variables, message",
+    [
+        ("profile=paper base=true", "needs a block `from_base`"),
+        ("base=false encoder=auto", "needs base=true"),
+        ("base=false base_path=configs", "needs base=true"),
+        ("base_path=configs", "is not a base"),
+        ("source=configs", "has no .conllu files"),
+    ],
+)
+def test_mistakes_are_named(variables, message):
+    with pytest.raises(XlingError, match=message):
+        plan_of(*variables.split())
