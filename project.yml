@@ -37,8 +37,8 @@ vars:
   # file named as in UD has the language of its name. Any other has the code at its
   # place in `source_lang`, or the last code.
   source: ""
-  # One code or several. Translations are in the first. With the base, `en` alone takes
-  # no treebank from the data folder.
+  # One code or several. Translations are in the first, which the strategy `pos`
+  # compares with. With the base, `en` alone takes no treebank from the data folder.
   source_lang: "en"
   # The encoding of the raw text. CoNLL-U is always UTF-8.
   encoding: "utf-8"

@@ -19,7 +19,7 @@ from spacy.util import registry
 
 from spacy_xling.devices import collect_garbage_less_often, reuse_freed_memory
 from spacy_xling.encoder.cache import attach_features
-from spacy_xling.extensions import LANGUAGE, TAG_TRUST, get_column
+from spacy_xling.extensions import GUESS, LANGUAGE, drop_column, get_column
 from spacy_xling.files import read_json, write_json
 from spacy_xling.training.augmenter import neutral_trees
 from spacy_xling.training.readers import unannotated
@@ -34,7 +34,8 @@ from spacy_xling.workflow.store import Store
 
 LEFT_OUT = ("mt", "sme", "wo")
 SCORED_WORDS = 2500
-CACHED = list(range(3, 11))  # each trial reads six of these layers
+CACHED = list(range(3, 11))  # each trial reads up to six of these layers
+COLUMNS = "weighted", "own", "none", "gold", "upos"
 MODEL = "components.biaffine_parser.model."
 
 # The trial from which all the others differ.
@@ -53,7 +54,6 @@ VARIANTS = {
     "first": {},
     "unsigned": {"parser": {MODEL + "signed": False, MODEL + "encoder.signed": False}},
     "rewrites": {"rewrites": {"conventions": False, "omit": 0.3, "shuffle": 0.15}},
-    "all-tags": {"parser": {MODEL + "tag_dropout": 0.0}},
     "no-tags": {"parser": {MODEL + "tag_dropout": 1.0}},
     "predicted-tags": {"predicted": True, "parser": {MODEL + "tag_dropout": 0.0}},
     "own-ids": {"own_ids": True},
@@ -61,9 +61,7 @@ VARIANTS = {
     "top-8": {"top": 8},
     "top-7": {"top": 7},
     "top-6": {"top": 6},
-    "misspelt": {"words": RESPELT | {"enciphered": 0}},
     "respelt": {"words": RESPELT},
-    "respelt-xlmr": {"words": RESPELT, "encoder": "FacebookAI/xlm-roberta-base"},
 }
 
 means = {}  # of each language's features
@@ -86,7 +84,7 @@ def trial(top: int, centred: bool, own_ids=False, tagger=None, rewrites=None):
         x.tensor = example.x.tensor
         view(x, y.user_data[LANGUAGE], top, centred)
         if tagger:
-            del taggers[tagger](x).user_data[TAG_TRUST]
+            drop_column(taggers[tagger](x), GUESS)
         if own_ids and random.random() < 0.5:
             y = y.copy()
             y.user_data[LANGUAGE] = ANY_LANGUAGE
@@ -134,7 +132,7 @@ def scores(nlp, gold, lang, variant):
             view(doc, lang, variant["top"], variant["centred"])
         docs = list(tagger.pipe(docs)) if tags in ("own", "weighted") else docs
         for doc in docs if tags == "own" else ():
-            del doc.user_data[TAG_TRUST]
+            drop_column(doc, GUESS)
         docs = list(parser.pipe(docs))
         examples = list(map(Example, docs, gold))
         found[tags] = 100 * parser.score(examples)["dep_las"]
@@ -148,9 +146,10 @@ def scores(nlp, gold, lang, variant):
 
 def measure(variant, sources, tuning):
     encoder, store = Encoder(variant["encoder"], CACHED), Store()
-    profile = read_base_profile().model_copy(
-        update={"words": BaseWords(**variant["words"])}
-    )
+    profile = read_base_profile()
+    tagger = profile.tagger.model_copy(update={"epochs": 1.5})
+    changes = {"words": BaseWords(**variant["words"]), "tagger": tagger}
+    profile = profile.model_copy(update=changes)
     languages = all_files(sources)
     unseen = without_tests(all_files(tuning))
     unseen |= {lang: languages.pop(lang) for lang in LEFT_OUT}
@@ -180,8 +179,6 @@ def main(
         cells = (f"{np.mean([s[key] for s in found]):.1f}" for key in COLUMNS)
         print("|", " | ".join([name, *cells]), "|")
 
-
-COLUMNS = "own", "none", "gold", "upos"
 
 if __name__ == "__main__":
     typer.run(main)

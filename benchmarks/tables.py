@@ -12,6 +12,7 @@ from itertools import combinations
 from pathlib import Path
 from statistics import fmean, stdev
 
+import base_tables
 from records import ANALYSED, LANGUAGES, STRATEGIES, load
 
 from spacy_xling.workflow.release.comparison import scored_set
@@ -173,6 +174,10 @@ TABLES = {
     "study-las": partial(study, "las"),
     "selections": selections,
     "german": german,
+    "thirty": lambda: markdown(*base_tables.thirty()),
+    "thirty-summary": lambda: markdown(*base_tables.summary()),
+    "base-design": lambda: markdown(*base_tables.design()),
+    "base-calibration": lambda: markdown(*base_tables.calibration()),
 }
 
 

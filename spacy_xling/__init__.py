@@ -7,7 +7,7 @@ from spacy.language import Language
 from . import extensions  # noqa: F401  (registers Token._.head_prob and the others)
 from .errors import XlingError
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["XlingError", "__version__", "load"]
 
 

@@ -17,6 +17,8 @@ from .ud import word_form
 PROBABILITIES = ("head_prob", "dep_prob", "pos_prob")
 WORDS = "words"
 STORED_WORDS = "xling_words"  # their name in the DocBins of version 0.1
+# A guessed tag's number and probability. It goes from the tagger to the parser alone.
+GUESS = "xling_guess"
 TOKEN_ATTRIBUTES = (*PROBABILITIES, WORDS, STORED_WORDS)
 
 # Keys of Doc.user_data.
@@ -25,8 +27,6 @@ WEIGHT = "xling_weight"  # scales the loss of every word in this Doc
 TRANSLATION = "xling_translation"  # the words of a pool sentence's translation
 TRANSLATION_TAGS = "xling_translation_tags"  # and their UPOS, once it is tagged
 SUBTYPES = "xling_subtypes"  # the subtypes that this Doc's treebank marks
-# For the parser: each word's tag number as the tagger left it, and its trust in that.
-TAG_TRUST = "xling_tag_trust"
 GIVEN_WORDS = "xling_given_words"  # the tokens are syntactic words already
 
 Word = dict[str, Any]
@@ -99,6 +99,11 @@ def get_column(doc: Doc, name: str) -> list[Any]:
 
 def set_column(doc: Doc, name: str, values: Iterable[Any]) -> None:
     doc.user_data.update(zip(_keys(doc, name), values, strict=True))
+
+
+def drop_column(doc: Doc, name: str) -> None:
+    for key in _keys(doc, name):
+        doc.user_data.pop(key, None)
 
 
 def is_ours(key: Any) -> bool:

@@ -49,7 +49,6 @@ retrain:
 from_base:  # with base=true, in place of `layers`, `select_share` and the trainings above
   vars:
     encoder: auto
-    adapt: false
     pool: 4000
     rounds: 1
   select_share: 0.5

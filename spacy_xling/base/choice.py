@@ -4,7 +4,6 @@ from pathlib import Path
 
 import regex
 
-from ..encoder.loading import load_vocabulary
 from ..encoder.pieces import word_pieces
 from ..errors import XlingError
 from . import stored
@@ -30,8 +29,9 @@ def find_base(lang: str, encoder: str = AUTO, path: Path | None = None) -> Base:
     if path:
         return Base.at(path)
     name = choose_encoder(lang) if encoder == AUTO else encoder
-    if base := shipped_for(name):
-        return base
+    for base in stored.shipped():  # a copy in a folder of that name will do
+        if Path(base.facts.encoder).name.lower() == Path(name).name.lower():
+            return base
     names = " and ".join(base.facts.encoder for base in stored.shipped())
     raise XlingError(
         f"There is no base for the encoder {name!r}, only for {names}. The workflow "
@@ -39,11 +39,11 @@ def find_base(lang: str, encoder: str = AUTO, path: Path | None = None) -> Base:
     )
 
 
-def shipped_for(encoder: str) -> Base | None:
-    """By its name on the hub, with or without its owner, or by its folder's name."""
-    name = Path(encoder).name.lower()
-    same = (b for b in stored.shipped() if Path(b.facts.encoder).name.lower() == name)
-    return next(same, None)
+def has_base(encoder: str) -> bool:
+    """For certain. A folder may hold another model under a known name."""
+    names = [base.facts.encoder for base in stored.shipped()]
+    short = [] if Path(encoder).exists() else [Path(name).name for name in names]
+    return encoder in (AUTO, *names, *short)
 
 
 def choose_encoder(lang: str, text: str = "") -> str:
@@ -58,6 +58,8 @@ def choose_encoder(lang: str, text: str = "") -> str:
 
 def pieces(encoder: str, words: list[str]) -> int:
     """A word with an unknown piece counts as one piece for each of its characters."""
+    from ..encoder.loading import load_vocabulary  # transformers is slow to import
+
     vocabulary = load_vocabulary(encoder)
     found, unknown = word_pieces(vocabulary, words), vocabulary.unknown_id
     return sum(len(word if unknown in found[word] else found[word]) for word in words)

@@ -3,16 +3,18 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import spacy
 from langcodes import standardize_tag
 from pydantic import BaseModel
 from spacy.language import Language
 
-from ..encoder.frozen import FrozenTransformer
 from ..errors import XlingError, first_line
 from ..files import checksum, fingerprint, read_json
+
+if TYPE_CHECKING:  # transformers is slow to import
+    from ..encoder.frozen import FrozenTransformer
 
 AUTO = "auto"  # in place of an encoder's name: whichever suits the language
 SHIPPED = Path(__file__).with_name("weights")
@@ -77,7 +79,7 @@ class Base:
                 f"Cannot load the base in {self.folder}: {first_line(error)}"
             ) from error
 
-    def check(self, encoder: FrozenTransformer) -> None:
+    def check(self, encoder: "FrozenTransformer") -> None:
         """On any other encoder's features, the base would give nonsense."""
         if encoder.checksum() != self.facts.encoder_checksum:
             raise XlingError(

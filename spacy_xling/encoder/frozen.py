@@ -140,14 +140,18 @@ class FrozenTransformer(Model[list[Doc], list[Floats3d]]):
         return fingerprint(facts if REVISION == 1 else [*facts, REVISION])
 
     def checksum(self) -> str:
-        """Tells one encoder from another, on any machine and with any transformers."""
+        """Tells one encoder from another, on any machine and with any transformers.
+
+        Every stored base holds one, so what it gives must never change.
+        """
         self.initialize()
         model = self.hf.transformer
         weights = {model.get_input_embeddings().weight}
         weights |= {w for name, w in model.named_parameters() if "pooler" not in name}
         sums = sorted(zlib.crc32(w.cpu().contiguous().numpy()) for w in weights)
-        pieces = word_pieces(self.vocabulary, _calibration_text().split())
-        return fingerprint([sums, list(pieces.values())])
+        pieces = self.vocabulary.backend.get_vocab()
+        in_order = "\n".join(sorted(pieces, key=pieces.__getitem__))
+        return fingerprint([sums, zlib.crc32(in_order.encode())])
 
     def trim(self, alphabet: Collection[str]) -> None:
         """Shrink the vocabulary. Words in the alphabet get the same features."""

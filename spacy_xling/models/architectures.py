@@ -15,7 +15,7 @@ from thinc.api import Model, xp2torch
 from thinc.types import Floats2d
 
 from ..doc_arrays import sentence_lengths, split_by_doc
-from ..extensions import TAG_TRUST
+from ..extensions import GUESS, get_column
 from ..ud import UPOS
 from .biaffine import BiaffineScorer, Decoder, LabelVectors
 from .linear import LinearOps
@@ -75,10 +75,9 @@ def tag_numbers(doc: Doc) -> NDArray[np.int64]:
 
 def tag_trust(doc: Doc) -> NDArray[np.float32]:
     """The tagger's probability for each tag that it guessed, and 1 for any other."""
-    left = doc.user_data.get(TAG_TRUST)
-    if left is None or len(left) != len(doc):
-        return np.ones(len(doc), dtype=np.float32)
-    return np.where(left[:, 0] == tag_numbers(doc), left[:, 1], 1).astype(np.float32)
+    pairs = zip(get_column(doc, GUESS), tag_numbers(doc).tolist())
+    trust = [guess[1] if guess and guess[0] == tag else 1 for guess, tag in pairs]
+    return np.array(trust, dtype=np.float32)
 
 
 @registry.architectures("spacy_xling.BiaffineParser.v1")

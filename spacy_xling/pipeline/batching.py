@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 from thinc.api import get_array_module
 
 from ..doc_arrays import sentence_lengths, set_columns, words_of
-from ..extensions import LANGUAGE, TAG_TRUST
+from ..extensions import GUESS, LANGUAGE, get_column, set_column
 
 BATCH_WORDS = 8_000
 
@@ -60,13 +60,13 @@ def predict_in_pieces(component: Any, docs: Iterable[Doc]) -> list[Any]:
 def _pieces(doc: Doc) -> Iterator[Doc]:
     """With what our networks read: words, tags, sentences, features and language."""
     columns, start = doc.to_array(["POS", "SENT_START"]), 0
+    guesses = get_column(doc, GUESS)
     for stop in accumulate(sentence_lengths(doc)):
         if stop - start >= BATCH_WORDS or stop == len(doc):
             piece = Doc(doc.vocab, words_of(doc[start:stop]))
             set_columns(piece, ["POS", "SENT_START"], columns[start:stop])
             piece.tensor = doc.tensor[start:stop]
             piece.user_data[LANGUAGE] = doc.user_data.get(LANGUAGE)
-            if len(trust := doc.user_data.get(TAG_TRUST, ())) == len(doc):
-                piece.user_data[TAG_TRUST] = trust[start:stop]
+            set_column(piece, GUESS, guesses[start:stop])
             yield piece
             start = stop

@@ -28,7 +28,7 @@ class _ByLabels(NamedTuple):
     def __call__(self, doclike: Doc | Span) -> Chunks:
         doc = doclike.doc
         labels = {doc.vocab.strings[key] for key in set(doc.to_array("DEP").tolist())}
-        is_ud = _LABELS.issuperset(labels)
+        is_ud = _LABELS.issuperset(map(universal, labels))
         return self.own(doclike) if self.own and not is_ud else noun_chunks(doclike)
 
 

@@ -16,7 +16,7 @@ from thinc.api import Model, Optimizer, to_numpy
 
 from ..doc_arrays import set_columns, split_by_doc
 from ..errors import XlingError
-from ..extensions import LANGUAGE, TAG_TRUST, register, set_column
+from ..extensions import GUESS, LANGUAGE, register, set_column
 from ..models.architectures import TaggerInput, tag_numbers
 from ..models.losses import weighted_loss
 from ..ud import ANY_LANGUAGE, UPOS
@@ -137,7 +137,8 @@ class PGNTagger(Versioned, TrainablePipe):
             chosen = probs[np.arange(len(doc)), numbers - 1] * (numbers > 0)
             set_column(doc, "pos_prob", chosen.tolist())
             is_given = (tags > 0) & (not self.overwrite)
-            doc.user_data[TAG_TRUST] = np.c_[numbers, np.where(is_given, 1, chosen)]
+            trust = np.where(is_given, 1, chosen)
+            set_column(doc, GUESS, zip(numbers.tolist(), trust.tolist()))
 
     def update(
         self,

@@ -18,9 +18,10 @@ from spacy.vocab import Vocab
 from ..doc_arrays import sentence_lengths, set_columns, set_tree
 from ..errors import XlingError
 from ..extensions import (
+    GUESS,
     PROBABILITIES,
-    TAG_TRUST,
     WORDS,
+    drop_column,
     get_column,
     has_given_words,
     is_blank,
@@ -156,7 +157,7 @@ def write_to_tokens(view: Doc) -> Doc:
     """Give each token the annotation of its highest word, and drop the features."""
     if has_features(view):
         view.tensor = np.zeros((0,), dtype="float32")
-    view.user_data.pop(TAG_TRUST, None)
+    drop_column(view, GUESS)
     if ORIGIN not in view.user_data:
         return view
     doc, tokens, earlier = view.user_data.pop(ORIGIN)

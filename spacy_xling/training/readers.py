@@ -14,7 +14,16 @@ from spacy.util import registry
 
 from ..doc_arrays import one_sentence, set_columns, words_of
 from ..encoder.cache import FeatureCache, attach_features
-from ..extensions import GIVEN_WORDS, LANGUAGE, SUBTYPES, WEIGHT, mark_as_words
+from ..extensions import (
+    GIVEN_WORDS,
+    GUESS,
+    LANGUAGE,
+    SUBTYPES,
+    WEIGHT,
+    get_column,
+    mark_as_words,
+    set_column,
+)
 from ..formats.docbin import read_docs
 from .augmenter import Augmenter
 
@@ -29,6 +38,8 @@ def unannotated(reference: Doc, keep_pos: bool) -> Doc:
     doc = mark_as_words(Doc(reference.vocab, words=words_of(reference), spaces=spaces))
     if keep_pos:
         set_columns(doc, ["POS"], reference.to_array("POS"))
+        if any(guesses := get_column(reference, GUESS)):
+            set_column(doc, GUESS, guesses)
     one_sentence(doc)
     if LANGUAGE in reference.user_data:
         doc.user_data[LANGUAGE] = reference.user_data[LANGUAGE]

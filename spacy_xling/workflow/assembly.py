@@ -51,10 +51,14 @@ class Assembly:
         return nlp
 
 
-def alphabet(target: Target) -> set[str]:
-    """ASCII, and the characters of the raw text and the POS corpus, in both cases."""
+def alphabet(target: Target) -> list[str]:
+    """ASCII, and the characters of the raw text and the POS corpus, in both cases.
+
+    The commonest come first.
+    """
     counts = Counter(nfc(" ".join(first_lines(target.raw_lines(), ALPHABET_CHARS))))
     least = RARE * counts.total()
-    letters = "".join(char for char, count in counts.items() if count >= least)
+    letters = "".join(char for char, count in counts.most_common() if count >= least)
     letters += "".join(sentence.text for sentence in target.sentences.tagged)
-    return set(string.printable + letters + letters.lower() + letters.upper())
+    cases = "".join(c + c.lower() + c.upper() for c in dict.fromkeys(letters))
+    return list(dict.fromkeys(cases + string.printable))

@@ -8,6 +8,7 @@ from pathlib import Path
 from wasabi import msg
 
 from ..base.estimate import outlook
+from ..base.stored import AUTO
 from ..encoder.pieces import word_pieces
 from ..errors import XlingError
 from ..evaluation.tables import score_table
@@ -21,7 +22,7 @@ from .release.report import write_report
 from .release.wheels import model_wheel, own_wheel
 from .steps import cluster, scoring
 from .store import Result
-from .variables import check_runner
+from .variables import check_runner, given_values
 
 # Past either of these, the encoder has hardly seen the language's script or words.
 MAX_UNKNOWN_SHARE = 0.05
@@ -44,6 +45,8 @@ def run_command(name: str, assignments: Iterable[str]) -> None:
         "package-source",
     ):  # which are about the source alone
         assignments = [*assignments, "base=false", "base_path="]
+        if given_values(assignments).get("encoder") == AUTO:
+            assignments.append("encoder=")
     COMMANDS[name](Plan.of(assignments))
 
 

@@ -19,15 +19,21 @@ class Continuation:
     settings: Settings
     trainer: Trainer
     source: tuple[Corpus, ...]  # related treebanks, of which there may be none
+    source_langs: list[str]
 
     def start(self, name: str) -> Trained:
         """As it is in the base."""
-        subtypes = {"components.biaffine_parser.subtypes": self.settings.subtypes}
+        wanted = self.settings.subtypes and name == "parser"
+        subtypes = {"components.biaffine_parser.subtypes": wanted}
         start = Start(self.recipes.components | subtypes, self.recipes.own_embeddings)
         return started(self.trainer, name, self.base, start)
 
     def on_source(self, name: str) -> Trained:
         return self.on_given(name, self.start(name), *self.source)
+
+    def for_language(self, name: str, lang: str) -> Trained:
+        """For another language than the target, such as that of its translations."""
+        return self.on_source(name) if lang in self.source_langs else self.start(name)
 
     def on_given(self, name: str, start: Trained, *corpora: Corpus) -> Trained:
         recipe, lessons = getattr(self.recipes.given, name), list(map(Lesson, corpora))

@@ -6,7 +6,7 @@ know nothing of a plan: they get small values, and the results of earlier steps.
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Self
 
@@ -100,8 +100,8 @@ class Plan:
     def continuation(self) -> Continuation | None:
         if not (self.base and (recipes := self.profile.from_base)):
             return None
-        source = self.source_treebanks
-        return Continuation(self.base, recipes, self.settings, self.trainer, source)
+        source = self.source_treebanks, self.source.langs
+        return Continuation(self.base, recipes, self.settings, self.trainer, *source)
 
     @cached_property
     def weights(self) -> Weights:
@@ -212,10 +212,10 @@ class Plan:
             self.store, lang, pool, self._job(round), self.hardware
         )
 
-    def tagged(self) -> AnnotatedPool:
+    def tagged(self, round: int = 1) -> AnnotatedPool:
         pool, lang = self.pool, self.target.lang
         return annotation.tagged_pool(
-            self.store, lang, pool, self._job(1), self.hardware
+            self.store, lang, pool, self._job(round), self.hardware
         )
 
     def selected(self, round: int) -> Corpus:
@@ -226,7 +226,9 @@ class Plan:
         count = min(round * first, size)
         choice = selection.Choice(settings.strategy, count, settings.confidence)
         pool, lang = self.annotated(round), self.target.lang
-        return selection.selected(self.store, lang, pool, choice, self.tagged)
+        return selection.selected(
+            self.store, lang, pool, choice, partial(self.tagged, round)
+        )
 
     def parser(self, round: int) -> Trained:
         """The parser after that round. After none, it is the source's."""
@@ -279,11 +281,13 @@ class Plan:
     def _job(self, round: int) -> Job:
         components = self.tagger_after(round - 1), self._teacher(round)
         further, joint, source_tagger = self.continuation, None, None
+        lang = self.source.first_lang
         if self.settings.bitext:
-            parser = further.start("parser") if further else self.first_teacher
+            parser = (
+                further.for_language("parser", lang) if further else self.first_teacher
+            )
             joint = Joint(parser, self.weights, self.aligner_encoder)
         compares = self.settings.strategy == "pos"
         if further and (joint or compares):
-            source_tagger = further.start("tagger")
-        lang = self.source.first_lang
+            source_tagger = further.for_language("tagger", lang)
         return Job(self.encoder, components, lang, compares, joint, source_tagger)

@@ -70,6 +70,7 @@ class FromBase(_Block, frozen=True):
     """Takes the place of a profile's other blocks, when a run starts from a base."""
 
     vars: dict[str, Any] = {}
+    bitext_vars: dict[str, Any] = {}
     select_share: float = Field(gt=0, le=1)
     components: dict[str, Any] = {}  # changes to the base's config, by dotted name
     own_embeddings: dict[str, Any] | None = None

@@ -106,8 +106,9 @@ class Settings(BaseModel, extra="forbid", frozen=True):
     )
     source_lang: str = _variable(
         "en",
-        "One code or several. Translations are in the first. With the base, `en` alone "
-        "takes no treebank from the data folder.",
+        "One code or several. Translations are in the first, which the strategy `pos` "
+        "compares with. With the base, `en` alone takes no treebank from the data "
+        "folder.",
         pattern=rf"^{LANGUAGE_CODE}(, ?{LANGUAGE_CODE})*$",
         rule="it takes ISO 639 codes of two or three small letters, with commas",
     )

@@ -15,7 +15,7 @@ import psutil
 from pydantic import ValidationError
 from weasel.util import load_project_config
 
-from ..base.choice import shipped_for
+from ..base.choice import has_base
 from ..base.stored import AUTO
 from ..errors import XlingError
 from .profiles import Profile, explain, profile_path, read_profile
@@ -28,7 +28,7 @@ _QUOTED = re.compile(r'(")?(?P<name>\w+=)(?(1)|")(?P<value>.*)"', re.DOTALL)
 _RULES = {name: variable.rule for name, variable in VARIABLES.items()}
 
 
-def read_settings(assignments: Iterable[str]) -> tuple[Settings, Profile]:
+def given_values(assignments: Iterable[str]) -> dict[str, str]:
     """From `name=value` strings. An empty value sets project.yml's aside."""
     own = _project_variables()
     values = {name: own[name] for name in own if name in VARIABLES}
@@ -40,21 +40,23 @@ def read_settings(assignments: Iterable[str]) -> tuple[Settings, Profile]:
         if re.search(r"[\b\f\n\r\t]", value.strip()):  # as spaCy reads C:\temp
             raise XlingError(f"Cannot use {name}={value!r}. In a path, write / for \\.")
         values[name] = value
-    given = {name: value.strip() for name, value in values.items() if value.strip()}
+    return {name: value.strip() for name, value in values.items() if value.strip()}
 
+
+def read_settings(assignments: Iterable[str]) -> tuple[Settings, Profile]:
+    given = given_values(assignments)
     path = profile_path(given.get("profile", VARIABLES["profile"].default))
     profile = read_profile(path)
-    settings = _validated(path, profile, profile.vars, given)
+    settings = _validated(path, profile.vars, profile.bitext_vars, given)
     if settings.base and not profile.from_base:
         raise XlingError(
             f"base=true needs a block `from_base` in the profile {settings.profile!r}. "
             "`xling init` writes a project whose default profile has one."
         )
-    if settings.base and profile.from_base:
-        based = _validated(path, profile, profile.vars | profile.from_base.vars, given)
-        asked = "base" in given or based.base_path
-        if asked or based.encoder == AUTO or shipped_for(based.encoder):
-            settings = based
+    if settings.base and (block := profile.from_base):
+        based = _validated(path, profile.vars | block.vars, block.bitext_vars, given)
+        if "base" in given or based.base_path or has_base(based.encoder):
+            settings = based.model_copy(update={"adapt": False})
         else:
             settings = settings.model_copy(update={"base": False})
     if not settings.base and settings.base_path:
@@ -69,13 +71,14 @@ def read_settings(assignments: Iterable[str]) -> tuple[Settings, Profile]:
 
 
 def _validated(
-    path: Path, profile: Profile, defaults: dict[str, Any], given: dict[str, str]
+    path: Path,
+    defaults: dict[str, Any],
+    for_bitext: dict[str, Any],
+    given: dict[str, str],
 ) -> Settings:
     try:
         settings = Settings.model_validate(defaults | given)
-        with_translations = Settings.model_validate(
-            defaults | profile.bitext_vars | given
-        )
+        with_translations = Settings.model_validate(defaults | for_bitext | given)
     except ValidationError as error:
         ours = any(mistake["loc"][0] not in given for mistake in error.errors())
         raise XlingError(f"{path}: " * ours + explain(error, _RULES)) from None

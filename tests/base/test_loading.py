@@ -4,16 +4,19 @@ import shutil
 
 import pytest
 import spacy
+from spacy.tokens import Doc
 
 import spacy_xling
 from spacy_xling import XlingError
+from spacy_xling.extensions import GUESS, drop_column, get_column
+from spacy_xling.models.architectures import tag_trust
 
 from .. import tiny, toy
 from ..util import analysis, assert_valid, parse
 
 pytestmark = pytest.mark.usefixtures("shipped")
 
-GOLD = toy.sentences("de")[201]
+GOLD = next(sentence for sentence in toy.sentences("de") if "\tim\t" in sentence)
 TEXT = "Wir warten in dem Boje. Die Möwe sehen die Insel."
 
 
@@ -74,3 +77,18 @@ def test_a_folder_that_is_no_base_or_a_damaged_one_is_named(base, model, tmp_pat
     (damaged / "pgn_tagger/model").write_bytes(b"cut")
     with pytest.raises(XlingError, match="Cannot load the base"):
         spacy_xling.load("kk", base_path=damaged)
+
+
+def test_a_guessed_tag_counts_as_far_as_the_tagger_is_sure_and_a_given_one_fully():
+    nlp = spacy_xling.load("qaa")
+    doc = Doc(nlp.vocab, ["Xyz", "qq", "zz", "."], pos=["INTJ", "", "", ""])
+    with nlp.select_pipes(disable=["biaffine_parser", "xling_tokens"]):
+        view = nlp(doc)
+    view[2].pos_ = "SYM"  # as a rule of the user's might
+    sure = get_column(view, "pos_prob")
+    assert tag_trust(view) == pytest.approx([1, sure[1], 1, sure[3]]) and sure[1] < 1
+    parser = nlp.get_pipe("biaffine_parser")
+    (weighed,) = parser.predict([view])
+    drop_column(view, GUESS)
+    assert weighed.head_prob.tolist() != parser.predict([view])[0].head_prob.tolist()
+    assert GUESS not in str(nlp(TEXT).user_data)

@@ -146,3 +146,11 @@ def test_trimming_word_pieces(inside, outside):
     assert set(whole.get_vocab()) - set(small.get_vocab()) == {"##мм", "да"}
     assert [kept[i] for i in small.encode(inside).ids] == whole.encode(inside).ids
     assert "[UNK]" not in small.encode(outside).tokens
+
+
+def test_past_the_limit_the_last_letters_lose_their_pieces():
+    whole = word_piece()
+    size = whole.get_vocab_size()
+    for alphabet, lost in ("abcfeдам", {"##мм"}), ("мдаabcfe", {"cafe"}):
+        small, _ = trim_vocabulary(whole, alphabet, limit=size - 1)
+        assert set(whole.get_vocab()) - set(small.get_vocab()) == lost

@@ -191,6 +191,13 @@ def test_trees_with_the_languages_own_labels_keep_its_chunks(model):
     assert [chunk.text for chunk in doc.noun_chunks] == ["Die Möwe"]
 
 
+def test_trees_with_subtypes_get_our_chunks(model):
+    words, pos = ["Seine", "Möwe", "ruft"], ["PRON", "NOUN", "VERB"]
+    deps = ["nmod:poss", "nsubj", "ROOT"]
+    doc = Doc(sourced(model).vocab, words, pos=pos, heads=[1, 2, 2], deps=deps)
+    assert [chunk.text for chunk in doc.noun_chunks] == ["Seine Möwe"]
+
+
 OTHER_PACKAGE = """
 import spacy
 from spacy.tokens import Span, Token

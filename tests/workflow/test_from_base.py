@@ -1,5 +1,6 @@
 """Self-training that starts from a base."""
 
+import shutil
 import zipfile
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import spacy
 import spacy_xling
 from spacy_xling import XlingError
 from spacy_xling.base.stored import IN_BASE
+from spacy_xling.extensions import get_column
 from spacy_xling.files import checksum
 from spacy_xling.workflow import commands
 from spacy_xling.workflow.plan import Plan
@@ -83,6 +85,18 @@ def test_translations_need_no_treebank_either(weights):
     joint = "raw=pairs.tsv", "bitext=true", f"weights={weights}"
     doc = next(plan_of(*joint).annotated(1).docs())
     assert doc.has_annotation("DEP") and not any(":" in t.dep_ for t in doc)
+    shutil.rmtree("training/qaa")
+    streamed = next(plan_of(*joint, "cache_gb=0").annotated(1).docs())
+    probs = [get_column(each, "head_prob") for each in (doc, streamed)]
+    assert probs[0] == pytest.approx(probs[1], abs=1e-3)
+
+
+@pytest.mark.parametrize("name, lang", [("en-qaa.tsv", "en"), ("pairs.tsv", "nl")])
+def test_translations_are_in_the_sources_language_unless_named_otherwise(name, lang):
+    Path(name).write_text("We wait.\tWir warten.\n")
+    Path("nl_toy-ud-train.conllu").write_text(GERMAN[0])
+    plan = plan_of(f"raw={name}", "bitext=true", "source=nl_toy-ud-train.conllu")
+    assert plan.source.first_lang == lang
 
 
 def test_a_score_on_a_language_of_the_base_says_so(capsys):
@@ -100,10 +114,11 @@ def test_an_encoder_without_a_base_starts_from_the_source(tmp_path):
         plan_of(other, "base=true")
 
 
-def test_another_encoder_under_the_same_name_is_refused(tmp_path, encoder):
+def test_another_encoder_under_the_same_name_gets_no_base(tmp_path, encoder):
     other = tiny.write_encoder(tmp_path / Path(encoder).name, seed=1)
+    assert plan_of(f"encoder={other}").base is None
     with pytest.raises(XlingError, match="that the base was trained on"):
-        plan_of(f"encoder={other}").parser(0)
+        plan_of(f"encoder={other}", "base=true").parser(0)
 
 
 @pytest.mark.parametrize("setting", ["base=false", "profile=paper"])

@@ -14,7 +14,7 @@ from ..profiles import BaseProfile, read_base_profile
 from ..settings import Settings
 from ..steps.spacy_train import Trainer, joined
 from ..store import Store
-from ..variables import read_settings
+from ..variables import given_values, read_settings
 from .calibration import calibrated
 from .corpus import Draw, drawn
 from .training import BaseTraining
@@ -25,10 +25,11 @@ TUNING_WORDS = 2500  # of each language
 
 
 def run_base_command(name: str, assignments: Iterable[str]) -> None:
-    s, _ = read_settings(assignments)
+    given = given_values(assignments := list(assignments)).get("encoder", AUTO)
+    s, _ = read_settings([*assignments, "encoder="])
     profile = read_base_profile()
     use_gpu(s.gpu)
-    check_encoder(chosen := profile.encoder if s.encoder == AUTO else s.encoder)
+    check_encoder(chosen := profile.encoder if given == AUTO else given)
     encoder = Encoder(chosen, profile.layers, profile.depth)
     trainer = Trainer(Store(), encoder, s.seed, s.steps, s.batch_size, s.gpu)
     languages = all_files(_data_folder(s, profile))

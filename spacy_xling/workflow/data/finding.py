@@ -82,14 +82,27 @@ def _find_source(
         if not (found := treebank_files(folder, code, "train")):
             raise XlingError(
                 f"data={settings.data} has no training treebank for the source "
-                f"language {code!r}. Name one with the `source` variable."
+                f"language {code!r}. Name one with the `source` variable"
+                + (", or set that to `none`." if settings.base else ".")
             )
         train |= dict.fromkeys(found, code)
     treebanks = tuple(Treebank(path, code) for path, code in train.items())
     test = treebank_files(folder, treebanks[0].lang, "test")
-    # With the base, a related treebank says nothing of the translations' language.
-    first = langs[0] if settings.base else treebanks[0].lang
+    first = treebanks[0].lang
+    if settings.base and _names_language(settings, folder, langs[0], first):
+        first = langs[0]
     return Source(treebanks, _source_dev(folder, treebanks), test, bool(named), first)
+
+
+def _names_language(settings: Settings, folder: Path, lang: str, other: str) -> bool:
+    """Whether the translations' file has a name such as en-kk.tsv, for `lang` alone."""
+    given = _named_files("raw", settings.raw)
+    names = [path.name for path in given or text_files(folder / "parallel", ".*")]
+    has = (
+        any(n.startswith(f"{code}-{settings.lang}.") for n in names)
+        for code in (lang, other)
+    )
+    return list(has) == [True, False]
 
 
 def _source_dev(folder: Path, treebanks: tuple[Treebank, ...]) -> Treebank | None:

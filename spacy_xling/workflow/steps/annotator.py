@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 
 from ...bitext.model.weights import Weights
 from ...doc_arrays import one_sentence
-from ...extensions import LANGUAGE, TRANSLATION, TRANSLATION_TAGS
+from ...extensions import GUESS, LANGUAGE, TRANSLATION, TRANSLATION_TAGS, drop_column
 from ...formats.docbin import docs_from_bytes, docs_to_bytes
 from ...pipeline.parser import BiaffineParser, Parse
 from ...pipeline.tagger import PGNTagger
@@ -124,6 +124,7 @@ class Annotator:
         source.set_annotations(translations, source.predict(translations))
         for doc, translation in zip(docs, translations):
             doc.user_data[TRANSLATION_TAGS] = [token.pos_ for token in translation]
+            drop_column(translation, GUESS)  # which a second pass would not have
         if not self.compares_tags:
             return {}
         as_source = source.predict(docs, self.source_lang)
