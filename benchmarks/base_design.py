@@ -35,7 +35,7 @@ from spacy_xling.workflow.store import Store
 LEFT_OUT = ("mt", "sme", "wo")
 SCORED_WORDS = 2500
 CACHED = list(range(3, 11))  # each trial reads up to six of these layers
-COLUMNS = "weighted", "own", "none", "gold", "upos"
+COLUMNS = "own", "none", "gold", "upos"
 MODEL = "components.biaffine_parser.model."
 
 # The trial from which all the others differ.
@@ -122,15 +122,15 @@ def train(variant, base):
 
 
 def scores(nlp, gold, lang, variant):
-    """LAS with no tags, gold ones, and the tagger's: as they are, or by their trust."""
+    """LAS with no tags, gold ones, and the tagger's, taken in full."""
     tagger, parser = (pipe for _, pipe in nlp.pipeline)
     found = {}
-    for tags in "none", "gold", "own", "weighted":
+    for tags in "none", "gold", "own":
         docs = [unannotated(doc, keep_pos=tags == "gold") for doc in gold]
         for doc, reference in zip(docs, gold):
             doc.tensor = reference.tensor
             view(doc, lang, variant["top"], variant["centred"])
-        docs = list(tagger.pipe(docs)) if tags in ("own", "weighted") else docs
+        docs = list(tagger.pipe(docs)) if tags == "own" else docs
         for doc in docs if tags == "own" else ():
             drop_column(doc, GUESS)
         docs = list(parser.pipe(docs))

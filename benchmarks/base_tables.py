@@ -5,6 +5,7 @@ from statistics import fmean
 from records import RESULTS
 
 from spacy_xling.base.choice import XLMR
+from spacy_xling.base.estimate import estimated_las
 from spacy_xling.files import read_json
 
 ENOUGH_LINES = 3000
@@ -40,6 +41,10 @@ def _cells(*values):
     return ["" if value is None else f"{value:.1f}" for value in values]
 
 
+def _estimate(result):
+    return estimated_las(result["confidence"])
+
+
 def _last(result):
     return result.get("after", result["before"])["las"]
 
@@ -50,11 +55,9 @@ def thirty():
         encoder = "XLM-R" if r["encoder"] == XLMR else "LaBSE"
         lines = f"{r['lines']:,}" if r["lines"] else ""
         after = _last(r) if "after" in r else None
-        cells = _cells(r["estimate"], r["before"]["las"], after, UDAPTER.get(lang))
+        cells = _cells(_estimate(r), r["before"]["las"], after, UDAPTER.get(lang))
         rows.append([lang, encoder, lines, *cells])
-    means = zip(
-        *((r["estimate"], r["before"]["las"], _last(r)) for r in found.values())
-    )
+    means = zip(*((_estimate(r), r["before"]["las"], _last(r)) for r in found.values()))
     rows.append(["Mean", "", "", *_cells(*map(fmean, means), UDAPTER_MEAN)])
     header = ["", "Encoder", "Lines of text", "Estimate", "Base", "Self-trained"]
     return [*header, "UDapter"], rows
@@ -63,7 +66,7 @@ def thirty():
 def summary():
     found = results("unseen").values()
     gains = [_last(r) - r["before"]["las"] for r in found if r["lines"] >= ENOUGH_LINES]
-    errors = [abs(r["estimate"] - r["before"]["las"]) for r in found]
+    errors = [abs(_estimate(r) - r["before"]["las"]) for r in found]
     where = f"the {len(gains)} languages with {ENOUGH_LINES:,} lines or more"
     return ["", "LAS"], [
         [f"The mean gain from self-training, over {where}", f"{fmean(gains):+.1f}"],
@@ -73,13 +76,13 @@ def summary():
 
 
 def design():
-    found, columns = results("base-design"), ("weighted", "own", "none", "gold", "upos")
+    found, columns = results("base-design"), ("own", "none", "gold", "upos")
     rows = [
         [title, *_cells(*(fmean(s[c] for s in scores) for c in columns))]
         for name, title in TRIALS.items()
         if (scores := found[name]["scores"].values())
     ]
-    return ["", "LAS, weighted tags", "Own tags", "No tags", "Gold tags", "UPOS"], rows
+    return ["", "LAS, own tags", "No tags", "Gold tags", "UPOS"], rows
 
 
 def calibration():

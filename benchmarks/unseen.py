@@ -60,7 +60,6 @@ def measure(plan, gold, lines):
         "base": plan.base.identity,
         "lines": lines,
         "confidence": plan.base_confidence,
-        "estimate": estimated_las(plan.base_confidence),
         "before": scores(0),
     }
     if lines and plan.settings.rounds:
@@ -95,7 +94,8 @@ def main(
     for code in lang or all_files(folder):
         found = run(folder, code, variables or [], results / name / f"{code}.json")
         stages = (f"{found[s]['las']:.1f}" for s in ("before", "after") if s in found)
-        print(f"{code}: LAS {' → '.join(stages)}, estimated {found['estimate']:.0f}")
+        estimate = estimated_las(found["confidence"])
+        print(f"{code}: LAS {' → '.join(stages)}, estimated {estimate:.0f}")
 
 
 if __name__ == "__main__":

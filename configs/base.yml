@@ -9,6 +9,7 @@ words:  # of each language, at most
   enciphered: 1000
 cache_gb: 7  # if the features of so many words would need more, fewer are taken
 subtype_share: 0.25  # of the languages must mark a subtype for it to be learned
+temperatures: {tags: 1.35, heads: 1.25, relations: 1.35}  # unless `base_tuning` is given
 
 tagger:
   epochs: 2

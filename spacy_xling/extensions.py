@@ -17,7 +17,7 @@ from .ud import word_form
 PROBABILITIES = ("head_prob", "dep_prob", "pos_prob")
 WORDS = "words"
 STORED_WORDS = "xling_words"  # their name in the DocBins of version 0.1
-# A guessed tag's number and probability. It goes from the tagger to the parser alone.
+# A tag's number, and how far to trust it. It goes from the tagger to the parser alone.
 GUESS = "xling_guess"
 TOKEN_ATTRIBUTES = (*PROBABILITIES, WORDS, STORED_WORDS)
 

@@ -15,6 +15,7 @@ from spacy_xling.devices import collect_garbage_less_often
 from spacy_xling.workflow.commands import run_command
 from spacy_xling.workflow.plan import Plan
 from spacy_xling.workflow.project import write_project
+from spacy_xling.workflow.steps import outlook
 
 from . import tiny, toy
 
@@ -36,6 +37,12 @@ def pytest_collection_finish():
 def one_thread():
     """Tiny models gain nothing from more, and lose much on a busy machine."""
     torch.set_num_threads(1)
+
+
+@pytest.fixture(autouse=True)
+def no_vocabularies(monkeypatch):
+    """Choosing an encoder by the raw text would need the network."""
+    monkeypatch.setattr(outlook, "CHOICE_CHARS", 0)
 
 
 @pytest.fixture(scope="session")

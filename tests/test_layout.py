@@ -35,7 +35,8 @@ def imports():
 
 
 def test_imports_flow_one_way(imports):
-    ranks = {name: rank for rank, name in enumerate([*LAYERS.split(), "__main__"])}
+    order = [*LAYERS.split(), "__main__", "__init__"]  # the last has `load`
+    ranks = {name: rank for rank, name in enumerate(order)}
 
     def rank(module):
         return ranks.get(module.split(".")[1], -1)

@@ -46,17 +46,29 @@ retrain:
   config:
     training.optimizer.learn_rate.initial_rate: 0.001
 
-from_base:  # with base=true, in place of `layers`, `select_share` and the trainings above
+from_base:  # with base=true, in place of everything above but `vars`
   vars:
     encoder: auto
-    pool: 4000
-    rounds: 1
-  select_share: 0.5
-  components: {}
-  given:
-    tagger: {epochs: 3, min_steps: 30, max_steps: 300, config: {training.optimizer.learn_rate.initial_rate: 0.001}}
-    parser: {epochs: 3, min_steps: 30, max_steps: 600, config: {training.optimizer.learn_rate.initial_rate: 0.0005}}
-  given_ratio: 0.5
+    pool: 3000
+    rounds: 3
+  select_share: 0.2
+  components:
+    components.pgn_tagger.model.tok2vec.word_dropout: 0.15
+    components.biaffine_parser.model.tok2vec.word_dropout: 0.15
+  own_embeddings: {rows: 16384, width: 32}  # of the target's words
+  given:  # on the source, the POS corpus and the user's trees, before the rounds
+    tagger: &given
+      epochs: 3
+      min_steps: 30
+      max_steps: 600
+      config: &gently
+        training.batcher.size: 500
+        training.optimizer.learn_rate.initial_rate: 0.0005
+    parser: *given
+  given_ratio: 0.5  # each of those is repeated or cut to this share of the selection
   rounds:
-    tagger: {epochs: 2, min_steps: 20, config: {training.optimizer.learn_rate.initial_rate: 0.001}}
-    parser: {epochs: 2, min_steps: 20, config: {training.optimizer.learn_rate.initial_rate: 0.001}}
+    tagger: &round
+      epochs: 2
+      min_steps: 20
+      config: *gently
+    parser: *round

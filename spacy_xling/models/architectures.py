@@ -74,7 +74,7 @@ def tag_numbers(doc: Doc) -> NDArray[np.int64]:
 
 
 def tag_trust(doc: Doc) -> NDArray[np.float32]:
-    """The tagger's probability for each tag that it guessed, and 1 for any other."""
+    """The tagger's trust in each tag that it guessed, and 1 for any other."""
     pairs = zip(get_column(doc, GUESS), tag_numbers(doc).tolist())
     trust = [guess[1] if guess and guess[0] == tag else 1 for guess, tag in pairs]
     return np.array(trust, dtype=np.float32)

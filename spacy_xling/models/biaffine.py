@@ -147,9 +147,9 @@ class BiaffineScorer(nn.Module):
     @torch.no_grad()
     def soften(self, arcs: float, labels: float) -> None:
         """Divide the scores by these temperatures. The best tree stays the best."""
-        self.arc_weight /= arcs
-        self.distance_bias /= arcs
-        self.label_weight /= labels
+        self.arc_weight.div_(arcs)
+        self.distance_bias.div_(arcs)
+        self.label_weight.div_(labels)
 
     def _score(
         self, decode: Decoder | None, mask: Tensor, x: Tensor, pos: Tensor

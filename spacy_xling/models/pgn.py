@@ -68,7 +68,7 @@ class PGNScorer(nn.Module):
     def soften(self, temperature: float) -> None:
         """Divide the scores by it, which changes no word's best tag."""
         for weight in self.mlp[-1].parameters():
-            weight /= temperature
+            weight.div_(temperature)
 
     def weights_changed(self) -> None:
         self._generated.clear()

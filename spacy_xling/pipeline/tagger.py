@@ -14,7 +14,7 @@ from spacy.util import registry
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, to_numpy
 
-from ..doc_arrays import set_columns, split_by_doc
+from ..doc_arrays import sentence_lengths, set_columns, split_by_doc
 from ..errors import XlingError
 from ..extensions import GUESS, LANGUAGE, register, set_column
 from ..models.architectures import TaggerInput, tag_numbers
@@ -29,9 +29,23 @@ DEFAULT_MODEL = {
     "tok2vec": {"@architectures": "spacy_xling.LayerMix.v1"},
 }
 
+DOUBT = (
+    8  # the power of a sentence's mean probability, as found on the tuning languages
+)
+
 Probs = NDArray[np.float32]
 
 _TAG_IDS = np.array([IDS[tag] for tag in UPOS], dtype=np.uint64)
+
+
+def _trust(doc: Doc, probs: Probs) -> Probs:
+    """How far a parser should go by each guess, from 0 to 1.
+
+    Where the tagger has doubts about a sentence, even its surest guesses often mislead.
+    """
+    lengths = np.array(sentence_lengths(doc), dtype=np.intp)
+    means = np.add.reduceat(probs, lengths.cumsum() - lengths) / lengths
+    return probs * np.repeat(means, lengths) ** DOUBT
 
 
 def score_tags(examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
@@ -137,7 +151,7 @@ class PGNTagger(Versioned, TrainablePipe):
             chosen = probs[np.arange(len(doc)), numbers - 1] * (numbers > 0)
             set_column(doc, "pos_prob", chosen.tolist())
             is_given = (tags > 0) & (not self.overwrite)
-            trust = np.where(is_given, 1, chosen)
+            trust = np.where(is_given, 1, _trust(doc, np.where(is_given, 1, chosen)))
             set_column(doc, GUESS, zip(numbers.tolist(), trust.tolist()))
 
     def update(

@@ -37,7 +37,7 @@ def misspelt(words: list[str], letters: list[str], random: Random) -> list[str]:
 
 def enciphered(words: list[str], letters: list[str], random: Random) -> list[str]:
     """With letters exchanged for one another, in the same way throughout."""
-    key = {}
+    key: dict[str, str] = {}
     for start in range(0, len(letters), NEIGHBOURS):
         group = letters[start : start + NEIGHBOURS]
         random.shuffle(group)

@@ -8,6 +8,7 @@ from .settings import Settings
 from .steps.corpus import Corpus
 from .steps.from_base import Lesson, Start, started, tuned
 from .steps.spacy_train import Trained, Trainer, repeats
+from .steps.tempering import tempered
 
 
 @dataclass(frozen=True)
@@ -50,4 +51,5 @@ class Continuation:
             share = min(ratio * selected.words / max(words, 1), 1)
             lessons += [Lesson(each, share, settings.alpha) for each in self.source]
         recipe = getattr(self.recipes.rounds, name)
-        return tuned(self.trainer, name, recipe, settings.lang, start, lessons)
+        student = tuned(self.trainer, name, recipe, settings.lang, start, lessons)
+        return tempered(self.trainer, settings.lang, student, start, selected)

@@ -235,8 +235,8 @@ class Plan:
         if not round:
             return self.source_parser
         if further := self.continuation:
-            start, trees = self._teacher(round), self.target_trees
-            return further.on_selected("parser", start, self.selected(round), trees)
+            teacher, trees = self._teacher(round), self.target_trees
+            return further.on_selected("parser", teacher, self.selected(round), trees)
         settings, profile = self.settings, self.profile
         recipe = profile.retrain.after(self._recipe)
         mixture = parsers.Mixture(

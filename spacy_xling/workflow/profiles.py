@@ -124,14 +124,14 @@ class BaseWords(_Block, frozen=True):
 class Temperatures(_Block, frozen=True):
     """What scores are divided by, so that confidences mean what they say."""
 
-    tags: float = Field(1, gt=0)
-    heads: float = Field(1, gt=0)
-    relations: float = Field(1, gt=0)
+    tags: float = Field(gt=0)
+    heads: float = Field(gt=0)
+    relations: float = Field(gt=0)
 
 
 class BaseProfile(_File, frozen=True):
     encoder: str
-    temperatures: Temperatures = Temperatures()
+    temperatures: Temperatures
     ud_release: str = Field(pattern=r"^r2\.\d+$")
     download: dict[str, list[str]] = {}  # each repository's files
     cache_gb: float = Field(gt=0)

@@ -3,6 +3,7 @@ from pathlib import Path
 import languages
 import pytest
 import study
+import unseen
 
 from spacy_xling.files import read_json
 
@@ -37,3 +38,12 @@ def test_the_study_compares_strategies_on_one_annotation(quick):
     assert prob["overlap"]["pos"] == pos["overlap"]["prob"]
     assert len(list(Path("training/de").glob("annotated-*"))) == 1
     assert not list(Path("training/en").glob("adapted-*"))
+
+
+@pytest.mark.usefixtures("shipped")
+def test_unseen_languages_with_and_without_raw_text(data):
+    unseen.main("toy", data, ["steps=2", "rounds=1"], None, Path("results"))
+    de, en = (read_json(Path(f"results/toy/{lang}.json")) for lang in ("de", "en"))
+    assert (de["lines"], en["lines"]) == (120, 0)
+    assert de["before"]["las"] > 90 and "after" in de and "after" not in en
+    assert abs(de["before"]["gaps"]["heads"]) < 20

@@ -1,5 +1,10 @@
+import base_estimate
+import base_tables
 import pytest
 import tables
+
+from spacy_xling.base import estimate
+from spacy_xling.base.stored import shipped
 
 
 def test_the_table_of_languages_and_its_mean():
@@ -18,7 +23,22 @@ def test_the_table_of_languages_and_its_mean():
     )
 
 
-@pytest.mark.parametrize("name", ["results", "bitext", "study"])
+@pytest.mark.parametrize("name", ["results", "base", "bitext", "study"])
 def test_the_docs_tables_are_those_of_the_result_files(name):
     page = (tables.DOCS / f"{name}.md").read_text(encoding="utf-8")
     assert "<!-- table: " in page and tables.filled(page) == page
+
+
+def test_the_estimate_is_the_line_through_the_tuning_results():
+    slope, intercept, _ = base_estimate.fit()
+    assert (round(slope, 2), round(intercept, 1)) == (
+        estimate.SLOPE,
+        estimate.INTERCEPT,
+    )
+
+
+def test_the_results_are_those_of_the_shipped_weights():
+    identities = {base.identity for base in shipped()}
+    for run in "unseen", "tuning", "tuning-xlmr":
+        assert {r["base"] for r in base_tables.results(run).values()} <= identities
+    assert len(base_tables.results("unseen")) == 30

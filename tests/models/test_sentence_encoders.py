@@ -4,7 +4,12 @@ import torch
 from spacy_xling.models.dropout import Dropout
 from spacy_xling.models.layer_mix import ScalarMix
 from spacy_xling.models.lstm import run_lstm
-from spacy_xling.models.sentence_encoders import build_order_free
+from spacy_xling.models.own_embeddings import word_keys
+from spacy_xling.models.sentence_encoders import (
+    build_order_free,
+    build_self_attention,
+    distances,
+)
 
 
 def test_order_free_knows_distance_but_not_direction():
@@ -55,3 +60,23 @@ def test_the_mix_of_layers_has_autograds_gradient():
         for output in (mix(layers)[0], plain)
     )
     torch.testing.assert_close(ours, theirs)
+
+
+def test_signed_distances_tell_left_from_right():
+    torch.manual_seed(0)
+    encoder = build_self_attention(width=16, heads=4, hidden=8)(3).eval()
+    x, mask = torch.randn(1, 6, 3), torch.ones(1, 6, dtype=bool)
+    mirrored = encoder(x.flip(1), mask).flip(1)
+    assert not torch.allclose(mirrored, encoder(x, mask), atol=1e-2)
+    assert distances(3, 1, x.device, signed=True).tolist() == [
+        [1, 2, 2],
+        [0, 1, 2],
+        [0, 0, 1],
+    ]
+
+
+def test_own_embeddings_share_keys_across_case_tones_and_endings():
+    assert word_keys("Ọmọ") == word_keys("o\u0323mo\u0323")
+    same = [a == b for a, b in zip(word_keys("ilé"), word_keys("ilè"))]
+    assert same == [False, True, False]
+    assert word_keys("kitaplar")[2] == word_keys("okullar")[2]

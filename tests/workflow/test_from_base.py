@@ -9,14 +9,17 @@ import spacy
 
 import spacy_xling
 from spacy_xling import XlingError
+from spacy_xling.base import choice
+from spacy_xling.base.estimate import mean_confidence
 from spacy_xling.base.stored import IN_BASE
 from spacy_xling.extensions import get_column
-from spacy_xling.files import checksum
+from spacy_xling.files import checksum, read_json
 from spacy_xling.workflow import commands
 from spacy_xling.workflow.plan import Plan
+from spacy_xling.workflow.steps import outlook
 
 from .. import tiny, toy
-from ..util import assert_valid
+from ..util import assert_valid, calls_of
 
 pytestmark = pytest.mark.usefixtures("project", "shipped")
 
@@ -31,6 +34,9 @@ def plan_of(*variables):
 
 
 def parts(step):
+    if step.name.startswith("tempered"):
+        student, *_ = read_json(step.folder / "step.json")["inputs"]["steps"]
+        step = step.model_copy(update={"folder": step.folder.with_name(student)})
     config = spacy.util.load_config(step.folder / "config.cfg")
     readers = config["corpora"]["train"]["parts"].values()
     return [Path(reader["path"]).name.rpartition("-")[0] for reader in readers]
@@ -57,9 +63,25 @@ def test_raw_text_alone_gives_a_wheel(capsys):
     assert "UD_Finnish-Toy" in [source["name"] for source in nlp.meta["sources"]]
 
 
+def test_the_encoder_is_chosen_by_the_raw_text_and_only_once(monkeypatch):
+    monkeypatch.setattr(outlook, "CHOICE_CHARS", 10_000)
+    calls = calls_of(monkeypatch, choice, "pieces")
+    assert plan_of().encoder.name == plan_of().encoder.name == choice.LABSE
+    assert len(calls) == 2 and "Möwe" in calls[0][1]
+
+
 def test_before_any_training_it_is_the_base():
     ours, base = plan_of().assembly(0).whole()(TEXT), spacy_xling.load("qaa")(TEXT)
     assert [t._.head_prob for t in ours] == pytest.approx([t._.head_prob for t in base])
+
+
+def test_a_round_leaves_the_parser_no_surer_than_it_was():
+    Path("odd.txt").write_text("".join(f"Zz {'qq ' * n}yy xx ww.\n" for n in range(30)))
+    plan = plan_of("raw=odd.txt", "steps=30", "select=30", "rounds=1")
+    before, after = (
+        mean_confidence(plan.assembly(n).whole().pipe(plan.pool.docs())) for n in (0, 1)
+    )
+    assert before < 80 and after == pytest.approx(before, abs=5)
 
 
 def test_tags_trees_and_a_related_treebank_come_on_top():

@@ -67,7 +67,7 @@ def test_another_encoder_in_the_aligners_folder_annotates_anew(quick, weights):
     [([], 2), (["bitext=true"], 3), (["bitext=true", "rounds=1"], 1)],
 )
 def test_translations_get_one_more_round_by_default(variables, count):
-    assert read_settings(variables)[0].rounds == count
+    assert read_settings([*variables, "base=false"])[0].rounds == count
 
 
 def test_it_needs_translations(quick, xling):

@@ -10,7 +10,7 @@ from weasel.util import load_project_config
 
 from spacy_xling import XlingError
 from spacy_xling.workflow import variables
-from spacy_xling.workflow.commands import COMMANDS
+from spacy_xling.workflow.commands import BASE_COMMANDS, COMMANDS
 from spacy_xling.workflow.settings import Settings
 from spacy_xling.workflow.variable_help import docs_table, project_yml
 from spacy_xling.workflow.variables import check_runner, read_settings
@@ -39,7 +39,7 @@ def test_project_yml_and_the_help_have_every_variable_and_command(xling):
     helped = re.findall(r"^ {4}(\w+) ", xling("step", "--help"), re.MULTILINE)
     assert own == passed == helped == list(Settings.model_fields)
     lines = (line for command in project["commands"] for line in command["script"])
-    assert {line.split()[4] for line in lines} == set(COMMANDS)
+    assert {line.split()[4] for line in lines} == {*COMMANDS, *BASE_COMMANDS}
 
 
 def test_a_new_project_has_the_declared_defaults():
@@ -53,7 +53,7 @@ def test_the_command_line_beats_the_project_which_beats_the_profile(xling, data)
     assert f"lang: nl, data: {data}, strategy: delta" in xling("step", "data")
     settings, _ = read_settings(["lang=fi", "strategy="])
     assert (settings.lang, settings.strategy) == ("fi", "stratified")
-    assert (settings.rounds, settings.adapt, settings.pool) == (0, False, 10_000)
+    assert (settings.rounds, settings.adapt, settings.pool) == (0, False, 3000)
 
 
 def test_a_misspelt_name_is_caught_wherever_it_stands():

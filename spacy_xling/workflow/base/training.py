@@ -36,7 +36,7 @@ class BaseTraining:
                 f"{int(room)} words for each of {len(self.languages)} languages."
             )
         share = min(room / sum(wanted), 1)
-        return Draw(*(int(share * n) for n in wanted), self.trainer.seed)  # type: ignore[misc]
+        return Draw._make([*(int(share * n) for n in wanted), self.trainer.seed])
 
     @cached_property
     def corpora(self) -> list[Drawn]:

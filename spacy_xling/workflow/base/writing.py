@@ -14,6 +14,7 @@ from ...format_version import FORMAT_VERSION
 from ..data.catalogue import UNKNOWN, joined_licenses, license_of, readme_field
 from ..encoders import Encoder
 from ..profiles import Temperatures
+from ..steps.tempering import soften
 from .treebanks import Languages
 
 BASES = Path("bases")
@@ -31,12 +32,11 @@ def write_base(
     for name in COMPONENTS:
         pipe: Any = nlp.add_pipe(name, config=_config(trained, name))
         pipe.from_bytes(trained.get_pipe(name).to_bytes(exclude=["vocab"]))  # type: ignore[attr-defined]
-        network = pipe.model.shims[0].module
         if name == "pgn_tagger":
-            network.soften(temperatures.tags)
+            soften(pipe, temperatures.tags)
         else:
-            network.soften(temperatures.heads, temperatures.relations)
-        network.half()
+            soften(pipe, temperatures.heads, temperatures.relations)
+        pipe.model.shims[0].module.half()
     nlp.meta.update(_meta(encoder, learned, temperatures))
     folder = BASES / Path(encoder.name).name.lower()
     BASES.mkdir(exist_ok=True)

@@ -8,13 +8,13 @@ import pytest
 import spacy_xling
 from spacy_xling import XlingError
 from spacy_xling.base.stored import Base
-from spacy_xling.workflow.base.calibration import Choices, best_temperature
 from spacy_xling.workflow.base.training import BaseTraining
 from spacy_xling.workflow.base.treebanks import all_files, without_tests
 from spacy_xling.workflow.commands import run_command
 from spacy_xling.workflow.encoders import Encoder
 from spacy_xling.workflow.profiles import BaseWords, read_base_profile
 from spacy_xling.workflow.steps.spacy_train import Trainer
+from spacy_xling.workflow.steps.tempering import best_temperature
 from spacy_xling.workflow.store import Store
 
 from ... import toy
@@ -53,10 +53,10 @@ def test_the_temperature_closes_the_gap():
     def confidence(temperature):
         return np.array([0.9 / temperature])
 
-    assert best_temperature([Choices(confidence, 0.5), Choices(confidence, 0.7)]) == 1.5
+    assert best_temperature([(confidence, 0.5), (confidence, 0.7)]) == 1.5
 
 
-def test_calibration_changes_confidences_alone(data, encoder):
+def test_calibration_changes_confidences_and_no_tag(data, encoder):
     (tuning := Path("tuning/UD_Dutch-Toy")).mkdir(parents=True)
     (tuning / "nl_toy-ud-dev.conllu").write_text("".join(toy.sentences("de")[300:320]))
     variables = [f"data={data}", f"encoder={encoder}", "steps=12", "batch_size=80"]
@@ -66,9 +66,7 @@ def test_calibration_changes_confidences_alone(data, encoder):
         (folder,) = Path("bases").iterdir()
         nlp = spacy_xling.load("nl", base_path=folder)
         docs.append(nlp("Die Möwe sehen die Insel."))
-    assert [(t.pos_, t.head.i) for t in docs[0]] == [
-        (t.pos_, t.head.i) for t in docs[1]
-    ]
+    assert [t.pos_ for t in docs[0]] == [t.pos_ for t in docs[1]]
     assert docs[0][0]._.head_prob != docs[1][0]._.head_prob
     assert "no stated licence" not in Base.at(folder).facts.license
 

@@ -1,10 +1,12 @@
 import gzip
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
 
 import pytest
 
 from spacy_xling import XlingError
+from spacy_xling.workflow.commands import run_command
 from spacy_xling.workflow.data.catalogue import EUROPARL
 from spacy_xling.workflow.plan import Plan
 from spacy_xling.workflow.release.metadata import sources
@@ -43,7 +45,13 @@ def server(project):
 def fetch(server, *variables):
     url = f"http://127.0.0.1:{server.server_port}"
     return Plan.of(
-        ["data=download", f"ud_url={url}/ud", f"europarl_url={url}/v8", *variables]
+        [
+            "data=download",
+            "base=false",
+            f"ud_url={url}/ud",
+            f"europarl_url={url}/v8",
+            *variables,
+        ]
     )
 
 
@@ -128,3 +136,22 @@ def test_a_release_with_other_file_names_is_refused_by_name(server):
     with pytest.raises(XlingError, match="files of r2.1 have other names"):
         fetch(server, "ud_release=r2.1")
     assert not server.asked
+
+
+def test_the_base_needs_no_source_treebank(server):
+    assert fetch(server, "base=true").origin == "base"
+    assert server.asked and not any("English" in path for path in server.asked)
+
+
+def test_the_workflow_base_fetches_the_files_of_its_recipe(server, encoder):
+    recipe = Path("configs/base.yml")
+    listed = recipe.read_text().partition("  UD_Chinese")[0]
+    recipe.write_text(listed)
+    url = f"ud_url=http://127.0.0.1:{server.server_port}"
+    run_command("package-base", ["data=download", url, f"encoder={encoder}", "steps=1"])
+    assert server.asked[:2] == [
+        "/UD_Arabic-PUD/r2.16/ar_pud-ud-test.conllu",
+        "/UD_Arabic-PUD/r2.16/README.md",
+    ]
+    (credits,) = Path("bases").glob("*/CREDITS.md")
+    assert "- UD_Armenian-ArmTDP (CC BY 4.0)" in credits.read_text()
