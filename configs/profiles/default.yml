@@ -50,25 +50,28 @@ from_base:  # with base=true, in place of everything above but `vars`
   vars:
     encoder: auto
     pool: 3000
-    rounds: 3
+    rounds: 1
   select_share: 0.2
   components:
     components.pgn_tagger.model.tok2vec.word_dropout: 0.15
     components.biaffine_parser.model.tok2vec.word_dropout: 0.15
   own_embeddings: {rows: 16384, width: 32}  # of the target's words
   given:  # on the source, the POS corpus and the user's trees, before the rounds
-    tagger: &given
+    tagger:
       epochs: 3
       min_steps: 30
       max_steps: 600
-      config: &gently
+      config: &tagger
+        training.batcher.size: 500
+        training.optimizer.learn_rate.initial_rate: 0.001
+    parser:
+      epochs: 3
+      min_steps: 30
+      max_steps: 600
+      config: &parser
         training.batcher.size: 500
         training.optimizer.learn_rate.initial_rate: 0.0005
-    parser: *given
   given_ratio: 0.5  # each of those is repeated or cut to this share of the selection
   rounds:
-    tagger: &round
-      epochs: 2
-      min_steps: 20
-      config: *gently
-    parser: *round
+    tagger: {epochs: 2, min_steps: 20, config: *tagger}
+    parser: {epochs: 2, min_steps: 20, config: *parser}

@@ -41,7 +41,7 @@ class Continuation:
         return tuned(self.trainer, name, recipe, self.settings.lang, start, lessons)
 
     def on_selected(
-        self, name: str, start: Trained, selected: Corpus, own: Corpus
+        self, name: str, start: Trained, pool: Corpus, selected: Corpus, own: Corpus
     ) -> Trained:
         """With the user's `own` corpus and some of the source, lest it forget them."""
         settings, ratio = self.settings, self.recipes.given_ratio
@@ -52,4 +52,4 @@ class Continuation:
             lessons += [Lesson(each, share, settings.alpha) for each in self.source]
         recipe = getattr(self.recipes.rounds, name)
         student = tuned(self.trainer, name, recipe, settings.lang, start, lessons)
-        return tempered(self.trainer, settings.lang, student, start, selected)
+        return tempered(self.trainer, settings.lang, student, start, pool)

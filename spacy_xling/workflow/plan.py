@@ -235,8 +235,8 @@ class Plan:
         if not round:
             return self.source_parser
         if further := self.continuation:
-            teacher, trees = self._teacher(round), self.target_trees
-            return further.on_selected("parser", teacher, self.selected(round), trees)
+            teacher, data = self._teacher(round), self._round_data(round)
+            return further.on_selected("parser", teacher, *data, self.target_trees)
         settings, profile = self.settings, self.profile
         recipe = profile.retrain.after(self._recipe)
         mixture = parsers.Mixture(
@@ -256,8 +256,8 @@ class Plan:
         """Only that of a base goes on learning in the rounds."""
         if not (round and (further := self.continuation)):
             return self.tagger
-        start, tagged = self.tagger_after(round - 1), self.pos_corpus
-        return further.on_selected("tagger", start, self.selected(round), tagged)
+        teacher, data = self.tagger_after(round - 1), self._round_data(round)
+        return further.on_selected("tagger", teacher, *data, self.pos_corpus)
 
     def assembly(self, round: int) -> Assembly:
         steps = self.tagger_after(round), self.morphology, self.parser(round)
@@ -274,6 +274,9 @@ class Plan:
         setting = {"components.biaffine_parser.subtypes": True}
         config = recipe.config | setting if self.settings.subtypes else recipe.config
         return recipe.model_copy(update={"config": config})
+
+    def _round_data(self, round: int) -> tuple[Corpus, Corpus]:
+        return self.annotated(round), self.selected(round)
 
     def _teacher(self, round: int) -> Trained:
         return self.parser(round - 1) if round > 1 else self.first_teacher

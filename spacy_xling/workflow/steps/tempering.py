@@ -69,15 +69,15 @@ def soften(pipe: Any, *temperatures: float) -> None:
 
 
 def tempered(
-    trainer: Trainer, lang: str, student: Trained, teacher: Trained, corpus: Corpus
+    trainer: Trainer, lang: str, student: Trained, teacher: Trained, pool: Corpus
 ) -> Trained:
-    """A tagger or a parser, made no surer of the corpus than its teacher is.
+    """A tagger or a parser, made no surer of a tagged pool than its teacher is.
 
     Learning from its own choices makes it far surer, but hardly more often right.
     """
 
     def build(folder: Path) -> Trained:
-        docs = list(islice(corpus.docs(), SENTENCES))
+        docs = list(islice(pool.docs(), SENTENCES))
         attach_features(trainer.encoder.cache, docs)
         nlp = joined([student])
         ((name, pipe),), ((_, earlier),) = nlp.pipeline, joined([teacher]).pipeline
@@ -93,7 +93,7 @@ def tempered(
         nlp.to_disk(result.model)
         return result
 
-    inputs = {"steps": [student.name, teacher.name, corpus.name]}
+    inputs = {"steps": [student.name, teacher.name, pool.name]}
     return trainer.store.run(TEMPERED, lang, inputs, build)
 
 
