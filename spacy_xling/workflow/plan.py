@@ -163,21 +163,16 @@ class Plan:
         """On the pool, which tells roughly how good the base's trees are."""
         if not (further := self.continuation):
             return None
-        base, lang = (
-            [further.start("tagger"), further.start("parser")],
-            self.target.lang,
-        )
-        return outlook.judged(
-            self.store, lang, self.encoder, base, self.pool
-        ).confidence
+        base, pool = list(map(further.start, ("tagger", "parser"))), self.pool
+        judged = outlook.judged(self.store, self.target.lang, self.encoder, base, pool)
+        return judged.confidence
 
     @cached_property
     def tagger(self) -> Trained:
         """For the source's own pipeline, its treebanks are all the tags there are."""
         if further := self.continuation:
-            return further.on_given(
-                "tagger", further.on_source("tagger"), self.pos_corpus
-            )
+            start = further.on_source("tagger")
+            return further.on_given("tagger", start, self.pos_corpus)
         lang, source = self.target.lang, self.source_corpus
         tagged = None if lang in self.source.langs else self.pos_corpus
         return taggers.tagger(self.trainer, self.profile.tagger, source, lang, tagged)

@@ -56,7 +56,9 @@ def read_settings(assignments: Iterable[str]) -> tuple[Settings, Profile]:
     if settings.base and (block := profile.from_base):
         based = _validated(path, profile.vars | block.vars, block.bitext_vars, given)
         if "base" in given or based.base_path or has_base(based.encoder):
-            settings = based.model_copy(update={"adapt": False})
+            # The base's default pool is smaller, and must not refuse a large `select`.
+            pool = settings.pool if (based.select or 0) > based.pool else based.pool
+            settings = based.model_copy(update={"adapt": False, "pool": pool})
         else:
             settings = settings.model_copy(update={"base": False})
     if not settings.base and settings.base_path:

@@ -143,6 +143,11 @@ def test_another_encoder_under_the_same_name_gets_no_base(tmp_path, encoder):
         plan_of(f"encoder={other}", "base=true").parser(0)
 
 
+def test_a_large_selection_gets_the_larger_pool():
+    pools = [plan_of(f"select={n}").settings.pool for n in (100, 5000)]
+    assert pools == [3000, 10_000]
+
+
 @pytest.mark.parametrize("setting", ["base=false", "profile=paper"])
 def test_it_can_be_turned_off(setting):
     plan = plan_of(setting)
