@@ -2,7 +2,11 @@
 
     python benchmarks/base_estimate.py
 
-It reads what unseen.py has written for the tuning languages and the left-out sources.
+It reads what unseen.py has written for the tuning languages and the left-out sources:
+
+    tuning, tuning-xlmr   rounds=0 and each `encoder`, on the tuning languages but de
+    left-out              rounds=0 and a `base_path`, on mt, sme and wo. That base has
+                          learned from a quarter as many words of the other sources.
 """
 
 from statistics import fmean, linear_regression
