@@ -18,6 +18,7 @@ from records import ANALYSED, LANGUAGES, STRATEGIES, load
 from spacy_xling.workflow.release.comparison import scored_set
 
 DOCS = Path(__file__).parents[1] / "docs"
+PAGES = "results", "base", "bitext", "study"
 SIGNIFICANT = 0.001  # as in the paper
 
 
@@ -191,5 +192,5 @@ def filled(page):
 
 
 if __name__ == "__main__":
-    for path in DOCS.glob("*.md"):
+    for path in (DOCS / f"{name}.md" for name in PAGES):
         path.write_text(filled(path.read_text(encoding="utf-8")), encoding="utf-8")

@@ -38,7 +38,7 @@ Probs = NDArray[np.float32]
 _TAG_IDS = np.array([IDS[tag] for tag in UPOS], dtype=np.uint64)
 
 
-def _trust(doc: Doc, probs: Probs) -> Probs:
+def _trust(doc: Doc, probs: Probs) -> NDArray[np.floating]:
     """How far a parser should go by each guess, from 0 to 1.
 
     Where the tagger has doubts about a sentence, even its surest guesses often mislead.

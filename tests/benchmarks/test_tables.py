@@ -23,7 +23,7 @@ def test_the_table_of_languages_and_its_mean():
     )
 
 
-@pytest.mark.parametrize("name", ["results", "base", "bitext", "study"])
+@pytest.mark.parametrize("name", tables.PAGES)
 def test_the_docs_tables_are_those_of_the_result_files(name):
     page = (tables.DOCS / f"{name}.md").read_text(encoding="utf-8")
     assert "<!-- table: " in page and tables.filled(page) == page
