@@ -32,12 +32,11 @@ def estimated_las(confidence: float) -> float:
 def outlook(confidence: float) -> str:
     las = estimated_las(confidence)
     advice = (
-        "The encoder hardly knows this language, so raw text will add little. "
-        "Translations (the workflow `selftrain-bitext`) would help most, unless you "
-        "can correct 50 trees or more."
+        "The encoder hardly knows this language, so neither raw text nor translations "
+        "will add much. Even 50 corrected trees (`target_trees`) would."
         if las < UNKNOWN_BELOW
-        else "The encoder knows this language or a close one, so corrected trees "
-        "(`target_trees`) would help more than translations."
+        else "Raw text will add a point or so. Corrected trees (`target_trees`) would "
+        "help more than translations."
     )
     return (
         f"Expect a LAS of about {las:.0f} from the base alone, give or take "

@@ -35,4 +35,4 @@ def test_an_unknown_word_is_not_counted_as_one_good_piece(encoder):
 
 def test_the_advice_depends_on_the_estimate():
     assert 0 <= estimated_las(0) < estimated_las(60) < estimated_las(100) <= 100
-    assert "Translations" in outlook(15) and "Translations" not in outlook(80)
+    assert "hardly knows" in outlook(15) and "hardly knows" not in outlook(80)
