@@ -7,7 +7,7 @@ from typing import Any
 
 from tokenizers import Tokenizer
 
-MAX_PIECES = 260_000  # which keeps a wheel on LaBSE under 300 MB
+MAX_PIECES = 250_000  # which keeps a wheel on LaBSE under 300 MB
 
 
 def trim_vocabulary(
