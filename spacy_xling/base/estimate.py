@@ -35,7 +35,7 @@ def outlook(confidence: float) -> str:
         "The encoder hardly knows this language, so neither raw text nor translations "
         "will add much. Even 50 corrected trees (`target_trees`) would."
         if las < UNKNOWN_BELOW
-        else "Raw text will add a point or so. Corrected trees (`target_trees`) would "
+        else "Raw text will add little. Corrected trees (`target_trees`) would "
         "help more than translations."
     )
     return (

@@ -15,7 +15,7 @@ from ..settings import VARIABLES
 SAMPLE_VERSION = "0.0.0+sample"
 _FROM_BASE = (
     "This model has learned from the base and from the sample's few hundred sentences. "
-    "More text makes it better: `make selftrain DATA=download`, or "
+    "To learn from your own data, run `make selftrain DATA=FOLDER`, or "
     "`spacy project run selftrain . --vars.raw TEXT.txt`."
 )
 _FROM_SAMPLE = (
