@@ -16,7 +16,9 @@ from ..util import assert_passes_validator, parse
 def loaded(nlp, tmp_path, monkeypatch):
     """The model called `m` is the one in memory."""
     load = files.load_pipeline
-    monkeypatch.setattr(files, "load_pipeline", lambda m: nlp if m == "m" else load(m))
+    monkeypatch.setattr(
+        files, "load_pipeline", lambda m, *_: nlp if m == "m" else load(m)
+    )
     monkeypatch.chdir(tmp_path)
 
 

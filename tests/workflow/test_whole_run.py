@@ -47,6 +47,7 @@ def install(site, *packages):
 def test_the_whole_workflow_on_the_sample(tmp_path, encoder):
     python("-m", "build", "--no-isolation", "--outdir", tmp_path, ROOT, cwd=tmp_path)
     site = install(tmp_path / "site", *tmp_path.glob("*.whl"))
+    assert len(list(site.glob("spacy_xling/base/weights/*/*/model"))) == 4
     python(
         "-m",
         "spacy_xling",
