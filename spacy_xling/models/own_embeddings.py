@@ -17,13 +17,12 @@ from thinc.types import Floats2d
 from torch import Tensor, nn
 
 from ..doc_arrays import split_by_doc
+from ..ud import nfc
+from .architectures import Tok2Vec
 from .dropout import Dropout
 from .linear import Linear
 from .shim import LazyShim
 
-Tok2Vec = Model[list[Doc], list[Floats2d]]
-
-NAME = "own_embeddings"
 ARCHITECTURE = "spacy_xling.OwnEmbeddings.v1"
 KEYS = 3  # for each word
 
@@ -46,7 +45,7 @@ class Table(nn.Module):
 @lru_cache(maxsize=20_000)
 def word_keys(word: str) -> tuple[int, ...]:
     """Hashes of it in lower case, of that without diacritics, and of its ending."""
-    lower = unicodedata.normalize("NFC", word.lower())
+    lower = nfc(word.lower())
     parts = unicodedata.normalize("NFD", lower)
     bare = "".join(char for char in parts if not unicodedata.combining(char))
     forms = enumerate((lower, bare, lower[-3:]))
@@ -59,7 +58,7 @@ def build_own_embeddings(
 ) -> Tok2Vec:
     """Adds them to the vectors of another tok2vec."""
     return Model(
-        NAME,
+        "own_embeddings",
         _forward,
         init=_init,
         layers=[tok2vec],

@@ -59,12 +59,10 @@ def _decode(arcs: Tensor, lengths: list[int]) -> Tensor:
 
 
 class Distribution(NamedTuple):
-    """One sentence's log probabilities."""
+    """One sentence's log probabilities. The labels always include the subtypes."""
 
     arcs: NDArray[np.float32]  # (words, 1 + words)
-    labels: NDArray[
-        np.float32
-    ]  # (words, 1 + words, labels), given the head. With subtypes.
+    labels: NDArray[np.float32]  # (words, 1 + words, labels), given the head
 
 
 def score_parses(examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:

@@ -29,9 +29,8 @@ DEFAULT_MODEL = {
     "tok2vec": {"@architectures": "spacy_xling.LayerMix.v1"},
 }
 
-DOUBT = (
-    8  # the power of a sentence's mean probability, as found on the tuning languages
-)
+# The power of a sentence's mean probability, as found on the tuning languages.
+DOUBT = 8
 
 Probs = NDArray[np.float32]
 

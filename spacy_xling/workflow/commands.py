@@ -40,10 +40,7 @@ def run_command(name: str, assignments: Iterable[str]) -> None:
     check_runner()
     if name in BASE_COMMANDS:
         return run_base_command(name, assignments)
-    if name in (
-        "evaluate-source",
-        "package-source",
-    ):  # which are about the source alone
+    if name in ("evaluate-source", "package-source"):  # about the source alone
         assignments = [*assignments, "base=false", "base_path="]
         if given_values(assignments).get("encoder") == AUTO:
             assignments.append("encoder=")

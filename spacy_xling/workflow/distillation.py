@@ -48,10 +48,9 @@ class Distillation:
         steps = [self._train("tagger", labels, plan.pos_corpus, languages)]
         if wanted := morphology_overrides(plan.pos_corpus):
             steps.append(self._train("morphology", labels, plan.pos_corpus, wanted))
-        setting = {"components.biaffine_parser.subtypes": True}
-        subtypes = setting if plan.settings.subtypes else {}
         own_tags = retagged(self.trainer, lang, labels, steps[0])
-        steps.append(self._train("parser", own_tags, plan.target_trees, subtypes))
+        trees, overrides = plan.target_trees, plan.parser_overrides
+        steps.append(self._train("parser", own_tags, trees, overrides))
         return Assembly(plan.target, plan.segmentation, self.encoder, tuple(steps))
 
     def _train(

@@ -92,6 +92,12 @@ class Plan:
         return Hardware(s.cache_gb, s.gpu, s.ray, s.workers)
 
     @property
+    def parser_overrides(self) -> dict[str, bool]:
+        """For a new parser. By default there are none, so its fingerprint stays."""
+        wanted = self.settings.subtypes
+        return {"components.biaffine_parser.subtypes": True} if wanted else {}
+
+    @property
     def origin(self) -> str:
         """What the parser starts from, such as `en` or `base+tr`."""
         return "+".join(["base"] * bool(self.base) + self.source.langs)
@@ -266,8 +272,7 @@ class Plan:
     def _recipe(self) -> Recipe:
         """Of a parser that starts from fresh weights."""
         recipe = self.profile.parser
-        setting = {"components.biaffine_parser.subtypes": True}
-        config = recipe.config | setting if self.settings.subtypes else recipe.config
+        config = recipe.config | self.parser_overrides
         return recipe.model_copy(update={"config": config})
 
     def _round_data(self, round: int) -> tuple[Corpus, Corpus]:

@@ -47,7 +47,7 @@ def find_data(settings: Settings) -> tuple[Source, Target]:
     folder, lang = _data_folder(settings, needed), settings.lang
     source = Source((), None, (), is_named=False, first_lang=langs[0])
     if needed or named["source"] or not settings.base:
-        source = _find_source(settings, folder, langs, named["source"])
+        source = _find_source(settings, folder, langs, named["source"], named["raw"])
     if lang in source.langs:
         raise XlingError(
             f"{lang!r} is both target and source. Give its trees as `target_trees`."
@@ -70,7 +70,11 @@ def find_data(settings: Settings) -> tuple[Source, Target]:
 
 
 def _find_source(
-    settings: Settings, folder: Path, langs: list[str], named: tuple[Path, ...]
+    settings: Settings,
+    folder: Path,
+    langs: list[str],
+    named: tuple[Path, ...],
+    raw: tuple[Path, ...],
 ) -> Source:
     codes = zip(named, chain(langs, repeat(langs[-1])))
     train = {
@@ -89,20 +93,17 @@ def _find_source(
     treebanks = tuple(Treebank(path, code) for path, code in train.items())
     test = treebank_files(folder, treebanks[0].lang, "test")
     first = treebanks[0].lang
-    if settings.base and _names_language(settings, folder, langs[0], first):
-        first = langs[0]
+    if settings.base:
+        files = raw or text_files(folder / "parallel", ".*")
+        stated = _named_translations(files, settings.lang)
+        first = langs[0] if langs[0] in stated and first not in stated else first
     return Source(treebanks, _source_dev(folder, treebanks), test, bool(named), first)
 
 
-def _names_language(settings: Settings, folder: Path, lang: str, other: str) -> bool:
-    """Whether the translations' file has a name such as en-kk.tsv, for `lang` alone."""
-    given = _named_files("raw", settings.raw)
-    names = [path.name for path in given or text_files(folder / "parallel", ".*")]
-    has = (
-        any(n.startswith(f"{code}-{settings.lang}.") for n in names)
-        for code in (lang, other)
-    )
-    return list(has) == [True, False]
+def _named_translations(files: tuple[Path, ...], lang: str) -> set[str]:
+    """The other languages in file names such as en-kk.tsv."""
+    found = (re.match(rf"({LANGUAGE_CODE})-{lang}\.", path.name) for path in files)
+    return {match[1] for match in found if match}
 
 
 def _source_dev(folder: Path, treebanks: tuple[Treebank, ...]) -> Treebank | None:
