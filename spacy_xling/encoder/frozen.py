@@ -153,13 +153,13 @@ class FrozenTransformer(Model[list[Doc], list[Floats3d]]):
         in_order = "\n".join(sorted(pieces, key=pieces.__getitem__))
         return fingerprint([sums, zlib.crc32(in_order.encode())])
 
-    def trim(self, alphabet: Collection[str]) -> None:
-        """Shrink the vocabulary. Words in the alphabet get the same features."""
+    def trim(self, alphabet: Collection[str], text: str = "") -> None:
+        """Shrink the vocabulary to what a language needs. `text` is a sample of it."""
         model = self.hf.transformer
         old = model.get_input_embeddings()
         if isinstance(old, ByteEmbedding):
             self._ranges()
-            backend, kept = trim_vocabulary(self.vocabulary.backend, alphabet)
+            backend, kept = trim_vocabulary(self.vocabulary.backend, alphabet, text)
             model.set_input_embeddings(ByteEmbedding(old.weight[kept], old.scale[kept]))
             model.config.vocab_size = len(kept)
             self._hold(self.vocabulary._replace(backend=backend), model)

@@ -2,16 +2,18 @@
 
 import json
 from collections.abc import Collection
-from math import inf
 from typing import Any
 
 from tokenizers import Tokenizer
 
-MAX_PIECES = 250_000  # which keeps a wheel on LaBSE under 300 MB
+MAX_PIECES = 200_000  # which keeps a wheel on LaBSE under 300 MB
 
 
 def trim_vocabulary(
-    tokenizer: Tokenizer, alphabet: Collection[str], limit: int = MAX_PIECES
+    tokenizer: Tokenizer,
+    alphabet: Collection[str],
+    text: str = "",
+    limit: int = MAX_PIECES,
 ) -> tuple[Tokenizer, list[int]]:
     """A smaller tokenizer, and the old ID of each of its pieces.
 
@@ -19,17 +21,15 @@ def trim_vocabulary(
     every piece of one character stays. Only SentencePiece's unigram model and WordPiece
     can be trimmed: any other tokenizer comes back as it is.
 
-    While more than `limit` pieces remain, the alphabet loses its last letter.
+    If more than `limit` pieces remain, those that look least like `text` go too: they
+    have the most runs of three letters that it lacks.
     """
     data = json.loads(tokenizer.to_str())
     model, size = data["model"], tokenizer.get_vocab_size()
     if model["type"] not in ("Unigram", "WordPiece"):
         return tokenizer, list(range(size))
-    normalizer = tokenizer.normalizer
-    ranks: dict[str, float] = {}
-    for rank, letter in enumerate(alphabet):
-        for char in letter + (normalizer.normalize_str(letter) if normalizer else ""):
-            ranks.setdefault(char, rank)
+    normalized = tokenizer.normalizer.normalize_str if tokenizer.normalizer else str
+    letters = {char for letter in alphabet for char in letter + normalized(letter)}
     prefix = model.get("continuing_subword_prefix", "▁")
     added = {token["id"] for token in data["added_tokens"]}
     pieces = {i: piece for piece, i in tokenizer.get_vocab().items()}
@@ -37,15 +37,14 @@ def trim_vocabulary(
     # The configuration names special pieces by their IDs, which are low. They stay.
     fixed = max((i for i in added if i < size // 2), default=0)
 
-    def last_letter(i: int) -> float:
-        piece = pieces[i].removeprefix(prefix)
-        if i <= fixed or i in added or len(piece) <= 1:
-            return -1
-        return max(ranks.get(char, inf) for char in piece)
-
-    needs = {i: last_letter(i) for i in sorted(pieces)}
-    first_lost = max([*sorted(needs.values()), inf][min(limit, len(needs))], 0)
-    kept = [i for i, need in needs.items() if need < first_lost]
+    bare = {i: piece.removeprefix(prefix) for i, piece in sorted(pieces.items())}
+    needed = {i for i in bare if i <= fixed or i in added or len(bare[i]) <= 1}
+    spelt = [i for i in bare if i not in needed and letters.issuperset(bare[i])]
+    if len(spelt) > (room := max(limit - len(needed), 0)):
+        seen = _triples(normalized(" ".join(set(text.split()))))
+        # Among equals, a lower ID is a commoner piece.
+        spelt = sorted(spelt, key=lambda i: len(_triples(bare[i]) - seen))[:room]
+    kept = sorted(needed.union(spelt))
     new = {old: i for i, old in enumerate(kept)}
     if model["type"] == "Unigram":
         model["vocab"] = [model["vocab"][i] for i in kept if i < len(model["vocab"])]
@@ -56,6 +55,11 @@ def trim_vocabulary(
         token["id"] = new[token["id"]]
     _renumber_frame(data["post_processor"] or {}, new)
     return Tokenizer.from_str(json.dumps(data)), kept
+
+
+def _triples(text: str) -> set[str]:
+    lower = text.lower()
+    return {lower[i : i + 3] for i in range(len(lower) - 2)}
 
 
 def _renumber_frame(processor: dict[str, Any], new: dict[int, int]) -> None:

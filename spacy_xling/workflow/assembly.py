@@ -47,18 +47,17 @@ class Assembly:
         )
         transformer.initialize(list)
         if trim:
-            transformer.model.trim(alphabet(self.target))
+            transformer.model.trim(*spelling(self.target))
         return nlp
 
 
-def alphabet(target: Target) -> list[str]:
-    """ASCII, and the characters of the raw text and the POS corpus, in both cases.
+def spelling(target: Target) -> tuple[list[str], str]:
+    """The alphabet, and the raw text and the POS corpus that it comes from.
 
-    The commonest come first.
+    It has ASCII, and their characters in both cases.
     """
-    counts = Counter(nfc(" ".join(first_lines(target.raw_lines(), ALPHABET_CHARS))))
-    least = RARE * counts.total()
-    letters = "".join(char for char, count in counts.most_common() if count >= least)
-    letters += "".join(sentence.text for sentence in target.sentences.tagged)
-    cases = "".join(c + c.lower() + c.upper() for c in dict.fromkeys(letters))
-    return list(dict.fromkeys(cases + string.printable))
+    raw = nfc(" ".join(first_lines(target.raw_lines(), ALPHABET_CHARS)))
+    tagged = " ".join(sentence.text for sentence in target.sentences.tagged)
+    letters = {char for char, n in Counter(raw).items() if n >= RARE * len(raw)}
+    cases = "".join(c + c.lower() + c.upper() for c in letters.union(tagged))
+    return sorted({*cases, *string.printable}), f"{raw} {tagged}"

@@ -148,9 +148,10 @@ def test_trimming_word_pieces(inside, outside):
     assert "[UNK]" not in small.encode(outside).tokens
 
 
-def test_past_the_limit_the_last_letters_lose_their_pieces():
+@pytest.mark.parametrize(
+    ("text", "lost"), [("CAFÉ", "да"), ("дома", "cafe"), ("caf fe", "cafe")]
+)
+def test_past_the_limit_the_pieces_least_like_the_text_go(text, lost):
     whole = word_piece()
-    size = whole.get_vocab_size()
-    for alphabet, lost in ("abcfeдам", {"##мм"}), ("мдаabcfe", {"cafe"}):
-        small, _ = trim_vocabulary(whole, alphabet, limit=size - 1)
-        assert set(whole.get_vocab()) - set(small.get_vocab()) == lost
+    small, _ = trim_vocabulary(whole, "abcfeдамо", text, whole.get_vocab_size() - 1)
+    assert set(whole.get_vocab()) - set(small.get_vocab()) == {lost}
