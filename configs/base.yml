@@ -1,13 +1,13 @@
 # The recipe of the workflow `base`. docs/base.md says how it was chosen.
 encoder: sentence-transformers/LaBSE  # unless the variable `encoder` names another
-layers: [3, 4, 5, 6, 7]
+layers: [5, 6, 7, 8, 9, 10]
 depth: 12  # the layers are for an encoder this deep
 
 words:  # of each language, at most
-  unchanged: 20000
+  unchanged: 30000
   misspelt: 1500
   enciphered: 1000
-cache_gb: 7  # if the features of so many words would need more, fewer are taken
+cache_gb: 11  # if the features of so many words would need more, fewer are taken
 subtype_share: 0.25  # of the languages must mark a subtype for it to be learned
 temperatures: {tags: 1.35, heads: 1.25, relations: 1.35}  # unless `base_tuning` is given
 
@@ -17,6 +17,7 @@ tagger:
   config:
     components.pgn_tagger.model.language_width: 1
     components.pgn_tagger.model.hidden: 128
+    components.pgn_tagger.model.tok2vec.word_dropout: 0.1
 
 parser:
   epochs: 3

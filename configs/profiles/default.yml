@@ -51,7 +51,7 @@ from_base:  # with base=true, in place of everything above but `vars`
     encoder: auto
     pool: 3000
     rounds: 1
-  select_share: 0.2
+  select_share: 0.8
   components:
     components.pgn_tagger.model.tok2vec.word_dropout: 0.15
     components.biaffine_parser.model.tok2vec.word_dropout: 0.15
@@ -73,5 +73,5 @@ from_base:  # with base=true, in place of everything above but `vars`
         training.optimizer.learn_rate.initial_rate: 0.0005
   given_ratio: 0.5  # each of those is repeated or cut to this share of the selection
   rounds:
-    tagger: {epochs: 2, min_steps: 20, config: *tagger}
-    parser: {epochs: 2, min_steps: 20, config: *parser}
+    tagger: {epochs: 1, min_steps: 20, config: *tagger}
+    parser: {epochs: 1, min_steps: 20, config: *parser}
