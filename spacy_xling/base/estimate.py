@@ -8,8 +8,8 @@ from spacy.tokens import Doc
 from ..extensions import get_column
 
 # The line from confidence to LAS, which benchmarks/base_estimate.py fits.
-SLOPE = 0.94
-INTERCEPT = 1.1
+SLOPE = 0.93
+INTERCEPT = 1.7
 TYPICAL_ERROR = 8
 UNKNOWN_BELOW = 35  # the LAS under which the encoder hardly knows a language
 
