@@ -82,6 +82,11 @@ def convert(plan: Plan) -> None:
         )
     if (confidence := plan.base_confidence) is not None:
         msg.info("What to expect", outlook(confidence))
+    if plan.base and plan.source.treebanks:
+        msg.warn(
+            "The parser takes on the conventions of the `source` treebank, which can "
+            "do more harm than good. With a `test` file, the run shows which it does."
+        )
 
 
 def retrain(plan: Plan) -> None:
@@ -92,6 +97,9 @@ def retrain(plan: Plan) -> None:
 
 def show_scores(plan: Plan) -> None:
     before, after = plan.scored(0), plan.scored(plan.settings.rounds)
+    if plan.base and plan.source.treebanks and before.scores:
+        alone = replace(plan, source=replace(plan.source, treebanks=())).scored(0)
+        print(comparison(plan, {"base only": alone, f"{plan.origin} only": before}))
     print(comparison(plan, {f"{plan.origin} only": before, "Self-trained": after}))
 
 

@@ -1,5 +1,6 @@
 """Self-training that starts from a base."""
 
+import re
 import shutil
 import zipfile
 from pathlib import Path
@@ -99,6 +100,17 @@ def test_tags_trees_and_a_related_treebank_come_on_top():
     assert parts(plan.tagger_after(1)) == ["selected", "pos-corpus", "treebank"]
     assert min(plan.tagged().scores("pos")) < 0  # so two taggers were compared
     assert parts(plan_of(*given, "mix=target").parser(1)) == ["selected", "trees"]
+
+
+def test_a_run_shows_what_a_related_treebank_costs(capsys):
+    wrong = "".join(GERMAN[:40]).replace("\tdet\t", "\tclf\t")
+    Path("nl_toy-ud-train.conllu").write_text(wrong)
+    Path("test.conllu").write_text("".join(GERMAN[300:310]))
+    given = "source=nl_toy-ud-train.conllu", "test=test.conllu", "steps=100", "rounds=0"
+    commands.show_scores(plan_of(*given))
+    output = capsys.readouterr().out
+    assert re.search(r"base only +base\+nl only", output)
+    assert float(re.search(r"words +LAS.* (\S+)\n", output)[1]) < -5
 
 
 def test_translations_need_no_treebank_either(weights):
