@@ -26,14 +26,18 @@ def commit():
 COMMIT = commit()  # of the code that was loaded, whatever is checked out later
 
 
-def hardware(plan):
+def machine(encoder, gpu=False):
     return {
         "processor": torch.cpu.get_capabilities().get("cpu_name", platform.machine()),
         "cores": os.cpu_count(),
         "threads": torch.get_num_threads(),
-        "precision": plan.encoder.loaded().precision,
-        "gpu": plan.settings.gpu >= 0,
+        "precision": encoder.loaded().precision,
+        "gpu": gpu,
     }
+
+
+def hardware(plan):
+    return machine(plan.encoder, plan.settings.gpu >= 0)
 
 
 def recipe(plan):

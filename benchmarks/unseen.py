@@ -16,13 +16,13 @@ from records import RESULTS, record, size
 from spacy_xling.base.choice import choose_encoder
 from spacy_xling.base.estimate import estimated_las
 from spacy_xling.devices import collect_garbage_less_often, reuse_freed_memory
+from spacy_xling.evaluation.parsing import parse
 from spacy_xling.evaluation.scores import score
 from spacy_xling.ud import universal
 from spacy_xling.workflow.base.treebanks import all_files
 from spacy_xling.workflow.data.layout import text_files, treebank_files
 from spacy_xling.workflow.data.treebank_files import read_gold
 from spacy_xling.workflow.plan import Plan
-from spacy_xling.workflow.steps import scoring
 
 
 def gaps(gold, system):
@@ -49,7 +49,7 @@ def gaps(gold, system):
 def measure(plan, gold, lines):
     def scores(round):
         nlp = plan.assembly(round).without_encoder()
-        system = list(scoring.parse(plan.encoder, nlp, gold))
+        system = list(parse(plan.encoder.features, nlp, gold))
         found = score(gold, system)["with_punct"]
         return {key: found[key] for key in ("upos", "uas", "las")} | {
             "gaps": gaps(gold, system)

@@ -46,3 +46,8 @@ def nfc(text: str) -> str:
 def word_form(text: str) -> str:
     """In NFC, and without invisible characters. It is empty if the text is blank."""
     return nfc(INVISIBLE.sub("", text)).strip()
+
+
+def sentence_key(text: str) -> str:
+    """Equal for sentences that differ only in case, spacing and punctuation."""
+    return "".join(filter(str.isalnum, nfc(text).casefold()))

@@ -11,8 +11,8 @@ import pytest
 ROOT = Path(__file__).parents[1]
 # A package imports only from those before it, and from the modules at the top.
 LAYERS = (
-    "structures formats encoder models base pipeline training evaluation bitext "
-    "workflow cli"
+    "structures formats encoder models base pipeline training evaluation tuning "
+    "bitext workflow cli"
 )
 SOURCES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts): path.read_text("utf-8")

@@ -42,7 +42,6 @@ retrain:
   epochs: 2
   min_steps: 60
   source_share: 0.2
-  trees_ratio: 0.5  # the user's trees are repeated up to this share of the selection
   config:
     training.optimizer.learn_rate.initial_rate: 0.001
 
@@ -56,7 +55,7 @@ from_base:  # with base=true, in place of everything above but `vars`
     components.pgn_tagger.model.tok2vec.word_dropout: 0.15
     components.biaffine_parser.model.tok2vec.word_dropout: 0.15
   own_embeddings: {rows: 16384, width: 32}  # of the target's words
-  given:  # on the source, the POS corpus and the user's trees, before the rounds
+  given:  # on the source and the POS corpus, before the rounds
     tagger:
       epochs: 3
       min_steps: 30

@@ -42,4 +42,3 @@ retrain:
   epochs: 0
   min_steps: 8000
   source_share: 1.0
-  trees_ratio: 0

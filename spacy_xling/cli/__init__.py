@@ -17,6 +17,7 @@ from .init import init
 from .parse import parse
 from .rules import draw, rules
 from .step import step
+from .tune import tune
 
 
 def _flush(result: object, **options: object) -> None:
@@ -32,7 +33,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for _command in (parse, evaluate, align, fit, rules, draw, init):
+for _command in (parse, tune, evaluate, align, fit, rules, draw, init):
     app.command()(_command)
 app.command(epilog=command_help())(step)
 

@@ -5,10 +5,19 @@ import typer
 
 from ..base.stored import AUTO
 from ..devices import use_gpu
+from ..errors import XlingError
 from ..formats.detection import Format
 from ..formats.text import STDIN
+from ..pipeline.review.choice import LeastCertain, MostUseful
+from ..pipeline.review.listing import Review
 from ..pipeline.streaming import parse_file
-from .align import Model, Subtypes
+from .align import Gpu, Model, Subtypes
+
+_RULES = (LeastCertain, "least-certain.conllu"), (MostUseful, "to-correct.conllu")
+
+Encoder = Annotated[
+    str, typer.Option(help="For base:CODE, in place of the one that suits it.")
+]
 
 
 def parse(
@@ -39,20 +48,36 @@ def parse(
     confidence: Annotated[
         bool, typer.Option("--confidence", help="Write probabilities to MISC.")
     ] = False,
+    to_correct: Annotated[
+        int,
+        typer.Option(metavar="N", min=0, help="List the N best sentences to correct."),
+    ] = 0,
     least_certain: Annotated[
         int,
         typer.Option(metavar="N", min=0, help="List the N least certain sentences."),
     ] = 0,
-    review: Annotated[Path, typer.Option(help="The file for that list.")] = Path(
-        "least-certain.conllu"
-    ),
+    review: Annotated[
+        Path | None,
+        typer.Option(
+            help="The file for that list. "
+            "The default is to-correct.conllu or least-certain.conllu."
+        ),
+    ] = None,
+    corrected: Annotated[
+        list[Path] | None,
+        typer.Option(help="CoNLL-U whose sentences the list leaves out."),
+    ] = None,
     subtypes: Subtypes = False,
-    encoder: Annotated[
-        str, typer.Option(help="For base:CODE, in place of the one that suits it.")
-    ] = AUTO,
-    gpu: Annotated[int, typer.Option(min=-1, help="A GPU's number, or -1.")] = -1,
+    encoder: Encoder = AUTO,
+    gpu: Gpu = -1,
 ) -> None:
     """Parse a file of any size into CoNLL-U or a DocBin."""
+    if to_correct and least_certain:
+        raise XlingError("Give either --to-correct or --least-certain.")
+    listing = None
+    if count := to_correct or least_certain:
+        rule, name = _RULES[bool(to_correct)]
+        listing = Review(rule, count, review or Path(name), corrected or [])
     use_gpu(gpu)
     parse_file(
         model,
@@ -62,8 +87,7 @@ def parse(
         encoding=encoding,
         overwrite=overwrite,
         confidence=confidence,
-        least_certain=least_certain,
-        review=review,
+        review=listing,
         subtypes=subtypes,
         encoder=encoder,
     )

@@ -58,7 +58,9 @@ def render(sentences: list[list[ComparedWord]], **facts: Any) -> str:
         lstrip_blocks=True,
     )
     template = environment.get_template("report.html")
-    return template.render(facts, lengths=changes.LENGTHS)
+    return template.render(
+        {"bought": [], "advice": []} | facts, lengths=changes.LENGTHS
+    )
 
 
 def _examples(

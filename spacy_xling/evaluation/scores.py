@@ -4,7 +4,7 @@ import os.path
 from collections.abc import Callable, Iterable
 
 from ..errors import XlingError
-from ..formats.conllu import Sentence
+from ..formats.conllu import Row, Sentence
 from ..ud import FEATURES, universal
 from .matching import PlacedWord, lay_out, match_words
 
@@ -34,7 +34,7 @@ def score(gold: Iterable[Sentence], system: Iterable[Sentence]) -> dict[str, Sco
     tests: dict[str, Callable[[PlacedWord, PlacedWord], bool]] = {
         "words": lambda g, s: True,
         "upos": lambda g, s: g.row.upos == s.row.upos,
-        "feats": lambda g, s: _features(g) == _features(s),
+        "feats": lambda g, s: universal_features(g.row) == universal_features(s.row),
         "lemmas": lambda g, s: g.row.lemma in ("_", s.row.lemma),
         "uas": attached,
         "las": lambda g, s: attached(g, s) and _relation(g) == _relation(s),
@@ -67,6 +67,6 @@ def _relation(word: PlacedWord) -> str:
     return universal(word.row.deprel)
 
 
-def _features(word: PlacedWord) -> set[str]:
-    pairs = word.row.feats.split("|")
+def universal_features(word: Row) -> set[str]:
+    pairs = word.feats.split("|")
     return {pair for pair in pairs if pair.partition("=")[0] in FEATURES}

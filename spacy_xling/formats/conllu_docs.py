@@ -47,8 +47,8 @@ def sentence_to_doc(
 
 
 def _relation(head: str, deprel: str) -> str:
-    """spaCy takes a token without a relation for one without a head."""
-    return {"_": "", "0": ROOT}.get(head, "dep" if deprel == "_" else deprel)
+    """spaCy takes a token without a relation for one without a head, so `_` stays."""
+    return {"_": "", "0": ROOT}.get(head, deprel)
 
 
 def token_doc(vocab: Vocab, sentence: Sentence) -> Doc:
@@ -82,6 +82,12 @@ def annotate(sentence: Sentence, span: Span, confidences: bool = False) -> Sente
             if confidences and word[name] is not None:
                 row.set_misc(key, f"{word[name]:.4f}")
     return sentence
+
+
+def arc_confidence(word: Row) -> float:
+    """The chance of its head and relation together, as `annotate` has written it."""
+    misc = dict(item.partition("=")[::2] for item in word.misc.split("|"))
+    return float(misc[_MISC_KEYS["head_prob"]]) * float(misc[_MISC_KEYS["dep_prob"]])
 
 
 def add_comments(sentence: Sentence, number: int) -> None:

@@ -20,6 +20,10 @@ def header(columns: Iterable[str]) -> str:
     return f"# global.columns = {' '.join(columns)}"
 
 
+def _key(comment: str) -> str:
+    return comment[1:].partition("=")[0].strip()
+
+
 @dataclass(slots=True)
 class Row:
     """One line: a word, a multi-word token's range, or an empty node."""
@@ -119,8 +123,14 @@ class Sentence:
         if not self.has_comment(key):
             self.comments.append(f"# {key} = {value}")
 
+    def set_comment(self, key: str, value: str | None) -> None:
+        """Replace any with that key, or remove them with None."""
+        self.comments = [c for c in self.comments if _key(c) != key]
+        if value is not None:
+            self.add_comment(key, value)
+
     def has_comment(self, key: str) -> bool:
-        return any(c[1:].partition("=")[0].strip() == key for c in self.comments)
+        return key in map(_key, self.comments)
 
     def add_columns(self, names: Iterable[str]) -> None:
         """Write these of UD's columns too, after those that it has."""

@@ -151,6 +151,13 @@ class BiaffineScorer(nn.Module):
         self.distance_bias.div_(arcs)
         self.label_weight.div_(labels)
 
+    @torch.no_grad()
+    def relabel(self, origins: list[int], handicaps: list[float]) -> None:
+        """Each label takes the scores of an earlier one, less its handicap."""
+        weight = self.label_weight[:, origins].contiguous()
+        weight[-1, :, -1] -= weight.new_tensor(handicaps)
+        self.label_weight = nn.Parameter(weight)
+
     def _score(
         self, decode: Decoder | None, mask: Tensor, x: Tensor, pos: Tensor
     ) -> tuple[Tensor, ...]:

@@ -50,3 +50,9 @@ def fit(decisions: Iterable[Decision], l2: float = 0.1) -> Weights:
     optimizer.step(loss)
     fitted = zip(names, weights.tolist())
     return {name: round(weight, 3) for name, weight in fitted if abs(weight) >= 0.02}
+
+
+def refit(weights: Weights, decisions: Iterable[Decision], l2: float) -> Weights:
+    """The weights once they have learned more. What they said becomes the prior."""
+    new = fit((d._replace(prior=log_odds(weights, *d[:2])) for d in decisions), l2)
+    return weights | {f: round(weights.get(f, 0.0) + new[f], 3) for f in new}

@@ -4,7 +4,7 @@ They start at zero, so a trained model can take them on without changing its res
 """
 
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
 from typing import Any
 
@@ -24,17 +24,18 @@ from .linear import Linear
 from .shim import LazyShim
 
 ARCHITECTURE = "spacy_xling.OwnEmbeddings.v1"
-KEYS = 3  # for each word
 
 
 class Table(nn.Module):
-    def __init__(self, n_out: int, rows: int, width: int, dropout: float) -> None:
+    def __init__(
+        self, n_out: int, rows: int, width: int, dropout: float, scale: float
+    ) -> None:
         super().__init__()
         self.table = nn.Embedding(rows, width)
         self.dropout = Dropout(dropout, shared=2)
         self.project = Linear(width, n_out)
         nn.init.zeros_(self.table.weight)
-        nn.init.normal_(self.project.weight)
+        nn.init.normal_(self.project.weight, std=scale)
         nn.init.zeros_(self.project.bias)
 
     def forward(self, keys: Tensor) -> tuple[Tensor]:
@@ -48,21 +49,38 @@ def word_keys(word: str) -> tuple[int, ...]:
     lower = nfc(word.lower())
     parts = unicodedata.normalize("NFD", lower)
     bare = "".join(char for char in parts if not unicodedata.combining(char))
-    forms = enumerate((lower, bare, lower[-3:]))
-    return tuple(hash_string(f"{kind} {form}") >> 1 for kind, form in forms)
+    return _hashes((lower, bare, lower[-3:]))
+
+
+@lru_cache(maxsize=20_000)
+def affix_keys(word: str) -> tuple[int, ...]:
+    """Those of `word_keys`, and hashes of its first and last letters."""
+    lower = nfc(word.lower())
+    parts = [lower[-n:] for n in (1, 2, 4)] + [lower[:n] for n in (2, 3, 4, 5)]
+    return word_keys(word) + _hashes(parts, start=3)
+
+
+def _hashes(forms: Iterable[str], start: int = 0) -> tuple[int, ...]:
+    return tuple(hash_string(f"{i} {form}") >> 1 for i, form in enumerate(forms, start))
 
 
 @registry.architectures(ARCHITECTURE)
 def build_own_embeddings(
-    tok2vec: Tok2Vec, rows: int = 16384, width: int = 32, dropout: float = 0.2
+    tok2vec: Tok2Vec,
+    rows: int = 16384,
+    width: int = 32,
+    dropout: float = 0.2,
+    affixes: bool = False,
+    scale: float = 1.0,
 ) -> Tok2Vec:
-    """Adds them to the vectors of another tok2vec."""
+    """Adds them to the vectors of another tok2vec. `scale` speeds up their learning."""
+    table = partial(Table, rows=rows, width=width, dropout=dropout, scale=scale)
     return Model(
         "own_embeddings",
-        _forward,
+        partial(_forward, affix_keys if affixes else word_keys),
         init=_init,
         layers=[tok2vec],
-        shims=[LazyShim(partial(Table, rows=rows, width=width, dropout=dropout))],
+        shims=[LazyShim(table)],
         dims={"nO": None},
     )
 
@@ -94,13 +112,16 @@ def _build(model: Model[Any, Any]) -> None:
 
 
 def _forward(
-    model: Model[Any, Any], docs: list[Doc], is_train: bool
+    keys_of: Callable[[str], tuple[int, ...]],
+    model: Model[Any, Any],
+    docs: list[Doc],
+    is_train: bool,
 ) -> tuple[list[Floats2d], Callable[[list[Floats2d]], list[Doc]]]:
     shim: Any = model.shims[0]
     vectors, backprop_vectors = model.layers[0](docs, is_train)
-    keys = np.array([word_keys(token.text) for doc in docs for token in doc], np.int64)
+    keys = np.array([keys_of(token.text) for doc in docs for token in doc], np.int64)
     (own,), backprop_own = shim.run(
-        shim.tensor(keys.reshape(-1, KEYS)), is_train=is_train
+        shim.tensor(keys.reshape(-1, len(keys_of("")))), is_train=is_train
     )
 
     def backprop(d_vectors: list[Floats2d]) -> list[Doc]:

@@ -27,13 +27,18 @@ def load_pipeline(model: str, subtypes: bool = False, encoder: str = AUTO) -> La
     if encoder != AUTO:
         raise XlingError(f"Only a model such as {BASE}kk has a choice of encoder.")
     nlp = _load_stored(model)
-    for name in nlp.pipe_names if subtypes else ():
-        if nlp.get_pipe_meta(name).factory == "biaffine_parser":
-            parser: Any = nlp.get_pipe(name)
-            parser.subtypes = True
-            if not any(":" in label for label in parser.labels):
-                warnings.warn(f"{model!r} has learned no subtypes.", stacklevel=1)
+    if subtypes:
+        use_subtypes(nlp)
+        if not any(":" in r for r in component(nlp, "biaffine_parser").labels):
+            warnings.warn(f"{model!r} has learned no subtypes.", stacklevel=1)
     return nlp
+
+
+def use_subtypes(nlp: Language) -> None:
+    """Turn them on, also in the config that the pipeline would be saved with."""
+    for name in names_of(nlp, "biaffine_parser"):
+        parser: Any = nlp.get_pipe(name)
+        parser.subtypes = nlp.get_pipe_config(name)["subtypes"] = True
 
 
 def load_base(
@@ -86,6 +91,15 @@ def _load_stored(model: str) -> Language:
     if missing := ", ".join(sorted(_NEEDED - factories(nlp))):
         raise XlingError(f"{model!r} lacks the components {missing}.")
     return nlp
+
+
+def names_of(nlp: Language, factory: str) -> list[str]:
+    return [n for n in nlp.pipe_names if nlp.get_pipe_meta(n).factory == factory]
+
+
+def component(nlp: Language, factory: str) -> Any:
+    """The first that this factory made, or None."""
+    return next(map(nlp.get_pipe, names_of(nlp, factory)), None)
 
 
 def factories(nlp: Language) -> set[str]:

@@ -32,6 +32,7 @@ DEFAULT_MODEL = {
     "tok2vec": {"@architectures": "spacy_xling.LayerMix.v1"},
     "encoder": {"@architectures": "spacy_xling.OrderFreeEncoder.v1"},
 }
+HANDICAP = 1.0  # of a relation that is added to a trained parser, in log-odds
 
 
 class Parse(NamedTuple):
@@ -150,6 +151,23 @@ class BiaffineParser(Versioned, TrainablePipe):
             self.vocab.strings.add(label)
         self.model.set_dim("n_labels", len(self.labels), force=True)
         self.model.initialize(X=ParserInput(sample_docs(get_examples)))
+
+    def add_relations(self, found: Iterable[str]) -> None:
+        """To a trained parser. A new one starts as a less likely copy of another."""
+        old = self.cfg["labels"]
+        added = found if self.subtypes else map(universal, found)
+        labels = list(Relations.covering([*old, *added], True).labels)
+        origins = [
+            old.index(next(r for r in (label, universal(label), "dep") if r in old))
+            for label in labels
+        ]
+        shim: Any = self.model.shims[0]
+        shim.module.relabel(origins, [HANDICAP * (r not in old) for r in labels])
+        shim.cfg["n_labels"] = len(labels)
+        self.model.set_dim("n_labels", len(labels), force=True)
+        self.cfg["labels"] = labels
+        for label in labels:
+            self.vocab.strings.add(label)
 
     def predict(self, docs: Iterable[Doc]) -> list[Parse]:
         return in_pieces(

@@ -10,6 +10,8 @@ from ..ud import RELATIONS, ROOT, universal
 
 Floats = NDArray[np.float32]
 
+_NO_RELATION = "", "_", "root", ROOT
+
 
 class Relations:
     """The outputs of a network. The subtypes come last, after `plain` relations."""
@@ -23,7 +25,7 @@ class Relations:
     @classmethod
     def covering(cls, found: Iterable[str], subtypes: bool) -> Self:
         """ROOT, UD's relations, and any others that were found."""
-        found = {label for label in found if universal(label) not in ("", "root", ROOT)}
+        found = {label for label in found if universal(label) not in _NO_RELATION}
         others = set(map(universal, found)) - set(RELATIONS)
         finer = [label for label in found if subtypes and ":" in label]
         return cls([ROOT, *RELATIONS, *sorted(others), *sorted(finer)])

@@ -23,7 +23,8 @@ from ..formats.text import STDIN, Lines, describe, read_lines
 from ..progress import progress
 from .inspection import forget_tags, stored_files
 from .loading import load_pipeline
-from .review import LeastCertain
+from .review.choice import Candidate
+from .review.listing import Review, listed, text_format
 from .segmentation.running_text import cut_at_sentences
 
 BATCH_WORDS = 4_000
@@ -39,6 +40,11 @@ class Item(NamedTuple):
         """Roughly its words."""
         content = self.content
         return 1 + len(content) // 6 if isinstance(content, str) else len(content.rows)
+
+    def tags(self) -> list[str] | None:
+        """Those that a sentence has, before its parse is written into it."""
+        content = self.content
+        return None if isinstance(content, str) else [w.upos for w in content.words]
 
     def to_doc(self, nlp: Language, overwrite: bool) -> Doc:
         if isinstance(self.content, Sentence):
@@ -68,29 +74,29 @@ def parse_file(
     encoding: str,
     overwrite: bool,
     confidence: bool,
-    least_certain: int,
-    review: Path,
+    review: Review | None,
     subtypes: bool = False,
     encoder: str = AUTO,
 ) -> None:
     """Memory is that of one batch, but for a DocBin, which is written in one piece."""
     name = describe(input)
     guessed, lines = guess_format(name, read_lines(input, encoding))
-    format = format or guessed
-    _check_paths(input, output, review if least_certain else None, format)
+    is_guessed, format = not format, format or guessed
+    _check_paths(input, output, review and review.path, format)
+    protect(review.corrected if review else (), output)
     in_place = overwrites(output, input)
     replaced = parse_words(name, read_lines(output.resolve(), encoding))
-    doubtful = LeastCertain(least_certain)
     number = 0
     with ExitStack() as stack:
         write = stack.enter_context(open_output(output))
-        write_review = (
-            stack.enter_context(open_output(review)) if least_certain else None
-        )
+        write_review = review and stack.enter_context(open_output(review.path))
         nlp = load_pipeline(model, subtypes, encoder)
         if format is Format.conllu and nlp.meta.get("xling", {}).get("in_base"):
             warnings.warn(IN_BASE, stacklevel=1)
         protect(stored_files(nlp), output)
+        chooser = review and review.chooser(nlp)
+        if review and is_guessed and format is Format.text:
+            format, lines = text_format(nlp, lines)
         contents = (
             read_input(
                 input, encoding, lines, overwrite=overwrite, confidence=confidence
@@ -104,23 +110,23 @@ def parse_file(
                 for item, doc in zip(
                     items, nlp.pipe(i.to_doc(nlp, overwrite) for i in items)
                 ):
-                    sentences = []
+                    sentences, given = [], item.tags()
                     for span, sentence in _sentences(item, doc, confidence):
                         number += 1
                         add_comments(sentence, number)
                         sentences.append(sentence)
                         if in_place:
                             refuse_losses(name, next(replaced), sentence)
-                        if least_certain:
-                            doubtful.add(
-                                extensions.confidence(span) or 0.0, number, sentence
-                            )
+                        if chooser:
+                            chooser.add(Candidate.of(sentence, span, given))
                     write(doc, sentences)
                     bar.update(len(sentences))
         if not number:
             raise XlingError(f"{name} has no text.")
-        if write_review:
-            write_review(Doc(nlp.vocab), doubtful.sentences())
+        if write_review and chooser:
+            if not (chosen := chooser.chosen()):
+                warnings.warn(f"All of {name} has been corrected.", stacklevel=1)
+            write_review(Doc(nlp.vocab), list(listed(nlp, chosen)))
 
 
 def _check_paths(

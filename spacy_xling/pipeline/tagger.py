@@ -29,7 +29,8 @@ DEFAULT_MODEL = {
     "tok2vec": {"@architectures": "spacy_xling.LayerMix.v1"},
 }
 
-# The power of a sentence's mean probability, as found on the tuning languages.
+# The power of a sentence's mean probability, as found on the tuning languages. A tagger
+# that has learned from corrections has a lower one in its `cfg`.
 DOUBT = 8
 
 Probs = NDArray[np.float32]
@@ -37,14 +38,14 @@ Probs = NDArray[np.float32]
 _TAG_IDS = np.array([IDS[tag] for tag in UPOS], dtype=np.uint64)
 
 
-def _trust(doc: Doc, probs: Probs) -> NDArray[np.floating]:
+def _trust(doc: Doc, probs: Probs, doubt: float) -> NDArray[np.floating]:
     """How far a parser should go by each guess, from 0 to 1.
 
     Where the tagger has doubts about a sentence, even its surest guesses often mislead.
     """
     lengths = np.array(sentence_lengths(doc), dtype=np.intp)
     means = np.add.reduceat(probs, lengths.cumsum() - lengths) / lengths
-    return probs * np.repeat(means, lengths) ** DOUBT
+    return probs * np.repeat(means, lengths) ** doubt
 
 
 def score_tags(examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
@@ -150,7 +151,8 @@ class PGNTagger(Versioned, TrainablePipe):
             chosen = probs[np.arange(len(doc)), numbers - 1] * (numbers > 0)
             set_column(doc, "pos_prob", chosen.tolist())
             is_given = (tags > 0) & (not self.overwrite)
-            trust = np.where(is_given, 1, _trust(doc, np.where(is_given, 1, chosen)))
+            sure, doubt = np.where(is_given, 1, chosen), self.cfg.get("doubt", DOUBT)
+            trust = np.where(is_given, 1, _trust(doc, sure, doubt))
             set_column(doc, GUESS, zip(numbers.tolist(), trust.tolist()))
 
     def update(

@@ -139,8 +139,13 @@ class WordView(StoredAsJson):
         self.learn(example.reference for example in get_examples())
 
     def learn(self, docs: Iterable[Doc]) -> None:
-        """Learn from Docs whose multi-word tokens have `Token._.words`."""
-        self.learned = learn_multiword(
+        """Learn afresh from Docs whose multi-word tokens have `Token._.words`."""
+        self.learned = {"lexicon": {}, "weights": {}}
+        self.learn_more(docs)
+
+    def learn_more(self, docs: Iterable[Doc]) -> None:
+        """The same, on top of what it has learned."""
+        sentences = (
             [
                 (word_form(t.text), [word_form(w["form"]) for w in token_words(t)])
                 for t in sentence
@@ -148,6 +153,7 @@ class WordView(StoredAsJson):
             for doc in docs
             for sentence in _sentences(doc)
         )
+        self.learned = learn_multiword(sentences, self.learned)
 
 
 @Language.component(

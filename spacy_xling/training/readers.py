@@ -56,12 +56,16 @@ def _sentences(doc: Doc) -> list[Doc]:
 def _marked(path: Path, nlp: Language, limit: int) -> list[Doc]:
     """A corpus's Docs, each of which says what subtypes the corpus marks."""
     docs = list(islice(filter(len, read_docs(path, nlp.vocab)), limit or None))
+    mark_subtypes(docs)
+    return docs
+
+
+def mark_subtypes(docs: list[Doc]) -> None:
     found = {label for doc in docs for label in doc.to_array("DEP").tolist()}
-    labels = (nlp.vocab.strings[label] for label in found)
+    labels = (docs[0].vocab.strings[label] for label in found)
     subtypes = tuple(label for label in labels if ":" in label)
     for doc in docs:
         doc.user_data.setdefault(SUBTYPES, subtypes)
-    return docs
 
 
 @registry.misc("spacy_xling.FeatureCache.v1")

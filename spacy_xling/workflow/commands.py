@@ -19,6 +19,7 @@ from .plan import Plan
 from .release import metadata
 from .release.comparison import comparison
 from .release.report import write_report
+from .release.trials import bought
 from .release.wheels import model_wheel, own_wheel
 from .steps import cluster, scoring
 from .store import Result
@@ -93,6 +94,8 @@ def retrain(plan: Plan) -> None:
     for number in range(1, plan.settings.rounds + 1):
         _select(plan, number)
         _done(plan.tagger_after(number), plan.parser(number))
+    if plan.target.trees:
+        _done(*plan.finished.components)
 
 
 def show_scores(plan: Plan) -> None:
@@ -101,6 +104,8 @@ def show_scores(plan: Plan) -> None:
         alone = replace(plan, source=replace(plan.source, treebanks=())).scored(0)
         print(comparison(plan, {"base only": alone, f"{plan.origin} only": before}))
     print(comparison(plan, {f"{plan.origin} only": before, "Self-trained": after}))
+    if plan.target.sentences.trees:
+        print(bought(plan))
 
 
 def show_source_scores(plan: Plan) -> None:
@@ -113,9 +118,8 @@ def show_source_scores(plan: Plan) -> None:
 
 
 def package(plan: Plan) -> None:
-    last = plan.settings.rounds
-    meta = metadata.build_meta(plan, plan.scored(0).scores, plan.scored(last).scores)
-    wheel = model_wheel(plan.store, plan.assembly(last), meta)
+    meta = metadata.build_meta(plan, plan.scored(0).scores, plan.final_scores.scores)
+    wheel = model_wheel(plan.store, plan.finished, meta)
     report = write_report(plan)
     show_scores(plan)
     print(f"Report: {report}")
@@ -161,7 +165,7 @@ def _student(plan: Plan) -> Distillation:
 def _beside_teacher(student: Distillation) -> dict[str, scoring.Scored]:
     plan = student.teacher
     own = scoring.scored(plan.store, student.assembly)
-    return {"Teacher": plan.scored(plan.settings.rounds), "Student": own}
+    return {"Teacher": plan.final_scores, "Student": own}
 
 
 def _hand_over(plan: Plan, wheel: Path) -> None:

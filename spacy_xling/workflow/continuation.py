@@ -41,11 +41,12 @@ class Continuation:
         return tuned(self.trainer, name, recipe, self.settings.lang, start, lessons)
 
     def on_selected(
-        self, name: str, start: Trained, pool: Corpus, selected: Corpus, own: Corpus
+        self, name: str, start: Trained, pool: Corpus, selected: Corpus, *own: Corpus
     ) -> Trained:
         """With the user's `own` corpus and some of the source, lest it forget them."""
         settings, ratio = self.settings, self.recipes.given_ratio
-        lessons = [Lesson(selected), Lesson(own, repeats(own, selected.words, ratio))]
+        lessons = [Lesson(selected)]
+        lessons += [Lesson(each, repeats(each, selected.words, ratio)) for each in own]
         if settings.mix == "both":
             words = sum(treebank.words for treebank in self.source)
             share = min(ratio * selected.words / max(words, 1), 1)

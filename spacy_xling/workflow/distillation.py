@@ -14,6 +14,7 @@ from .steps.corpus import Corpus
 from .steps.spacy_train import Trained, Trainer
 from .steps.student import retagged, student_training
 from .steps.taggers import morphology_overrides
+from .steps.treebanks import pos_corpus
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Distillation:
         """A larger pool, with all the annotation that the teacher gives."""
         plan = self.teacher
         pool = plan.draw(plan.settings.student_pool)
-        components = plan.assembly(plan.settings.rounds).components
+        components = plan.finished.components
         job = Job(plan.encoder, components, plan.source.first_lang)
         return annotated_pool(plan.store, plan.target.lang, pool, job, plan.hardware)
 
@@ -45,13 +46,15 @@ class Distillation:
     def assembly(self) -> Assembly:
         plan, labels, lang = self.teacher, self.labelled, self.teacher.target.lang
         languages = {"initialize.components.pgn_tagger.languages": [lang]}
-        steps = [self._train("tagger", labels, plan.pos_corpus, languages)]
-        if wanted := morphology_overrides(plan.pos_corpus):
-            steps.append(self._train("morphology", labels, plan.pos_corpus, wanted))
+        tagged = pos_corpus(plan.store, plan.target)  # with the trees' tags too
+        steps = [self._train("tagger", labels, tagged, languages)]
+        if wanted := morphology_overrides(tagged):
+            steps.append(self._train("morphology", labels, tagged, wanted))
         own_tags = retagged(self.trainer, lang, labels, steps[0])
         trees, overrides = plan.target_trees, plan.parser_overrides
         steps.append(self._train("parser", own_tags, trees, overrides))
-        return Assembly(plan.target, plan.segmentation, self.encoder, tuple(steps))
+        segmentation = plan.finished.segmentation
+        return Assembly(plan.target, segmentation, self.encoder, tuple(steps))
 
     def _train(
         self, name: str, labels: Corpus, own: Corpus, overrides: dict[str, Any]

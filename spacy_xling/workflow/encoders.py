@@ -1,13 +1,15 @@
 """The encoder that a run's models read, with its cache in the project."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ..encoder.cache import FeatureCache
+from ..encoder.cache import FeatureCache, Features, Words
 from ..encoder.frozen import FrozenTransformer
 from ..encoder.repository import card_license, encoder_config
+from .data.catalogue import UNKNOWN
 
 # The encoders that the recipes and docs name, with their licences.
 KNOWN = {
@@ -27,6 +29,12 @@ def check_encoder(name: str) -> None:
 
 def encoder_license(name: str) -> str | None:
     return KNOWN.get(name) or card_license(name)
+
+
+def encoder_source(encoder: str, role: str) -> dict[str, str]:
+    """Its entry among a model's sources, which holds no path."""
+    name = Path(encoder).name if Path(encoder).exists() else encoder
+    return {"name": name, "role": role, "license": encoder_license(encoder) or UNKNOWN}
 
 
 @dataclass(frozen=True)
@@ -49,6 +57,9 @@ class Encoder:
     @cached_property
     def cache(self) -> FeatureCache:
         return FeatureCache.shared(self.cache_root, FrozenTransformer(**self.config))
+
+    def features(self, sentences: Sequence[Words]) -> list[Features]:
+        return self.cache.get(sentences)
 
     def loaded(self) -> FrozenTransformer:
         return self.cache.encoder.initialize()

@@ -24,7 +24,16 @@ from .data.target import Target
 from .encoders import Encoder, check_encoder
 from .profiles import Profile, Recipe
 from .settings import Settings
-from .steps import annotation, outlook, parsers, scoring, selection, taggers, treebanks
+from .steps import (
+    annotation,
+    correction,
+    outlook,
+    parsers,
+    scoring,
+    selection,
+    taggers,
+    treebanks,
+)
 from .steps.annotation import AnnotatedPool
 from .steps.annotator import Hardware, Job, Joint
 from .steps.corpus import Corpus
@@ -131,7 +140,7 @@ class Plan:
 
     @cached_property
     def pos_corpus(self) -> treebanks.PosCorpus:
-        return treebanks.pos_corpus(self.store, self.target)
+        return treebanks.pos_corpus(self.store, self.target.plain)
 
     @cached_property
     def target_trees(self) -> treebanks.Trees:
@@ -139,11 +148,11 @@ class Plan:
 
     @cached_property
     def segmentation(self) -> Segmentation:
-        return segmentation(self.store, self.target)
+        return segmentation(self.store, self.target.plain)
 
     def draw(self, size: int) -> Pool:
-        seed = self.settings.seed
-        return drawn_pool(self.store, self.target, self.segmentation, size, seed)
+        seed, target = self.settings.seed, self.target.plain
+        return drawn_pool(self.store, target, self.segmentation, size, seed)
 
     @cached_property
     def pool(self) -> Pool:
@@ -196,9 +205,7 @@ class Plan:
 
     @cached_property
     def first_teacher(self) -> Trained:
-        if further := self.continuation:
-            return further.on_given("parser", self.source_parser, self.target_trees)
-        if not (self.settings.adapt and self.profile.adapt):
+        if self.continuation or not (self.settings.adapt and self.profile.adapt):
             return self.source_parser
         recipe = self.profile.adapt.after(self._recipe)
         return parsers.adapted(
@@ -237,12 +244,11 @@ class Plan:
             return self.source_parser
         if further := self.continuation:
             teacher, data = self._teacher(round), self._round_data(round)
-            return further.on_selected("parser", teacher, *data, self.target_trees)
+            return further.on_selected("parser", teacher, *data)
         settings, profile = self.settings, self.profile
         recipe = profile.retrain.after(self._recipe)
         mixture = parsers.Mixture(
             self.selected(round),
-            self.target_trees,
             self.source_corpus,
             source_share=recipe.source_share if settings.mix == "both" else 0.0,
             source_weight=settings.alpha,
@@ -267,6 +273,20 @@ class Plan:
 
     def scored(self, round: int) -> Scored:
         return scoring.scored(self.store, self.assembly(round))
+
+    # After the rounds
+
+    @cached_property
+    def finished(self) -> Assembly:
+        """The pipeline that users get, which has learned from their trees if any."""
+        last = self.assembly(self.settings.rounds)
+        if not self.target.sentences.trees:
+            return last
+        return correction.corrected(self.store, last, self.settings.seed)
+
+    @property
+    def final_scores(self) -> Scored:
+        return scoring.scored(self.store, self.finished)
 
     @property
     def _recipe(self) -> Recipe:

@@ -51,7 +51,7 @@ class AdaptRecipe(Recipe, frozen=True):
 class RetrainRecipe(Recipe, frozen=True):
     continues: bool = Field(alias="continue")
     source_share: Ratio
-    trees_ratio: Ratio = 0
+    trees_ratio: Ratio = 0  # has no effect, but older projects' profiles have it
 
 
 class StudentRecipe(Recipe, frozen=True):
@@ -74,7 +74,7 @@ class FromBase(_Block, frozen=True):
     select_share: float = Field(gt=0, le=1)
     components: dict[str, Any] = {}  # changes to the base's config, by dotted name
     own_embeddings: dict[str, Any] | None = None
-    given: BaseRecipes  # on the source, the POS corpus and the user's trees
+    given: BaseRecipes  # on the source and the POS corpus
     rounds: BaseRecipes
     given_ratio: Ratio  # of each of those to a round's selection
 

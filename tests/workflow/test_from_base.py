@@ -94,12 +94,13 @@ def test_tags_trees_and_a_related_treebank_come_on_top():
     plan = plan_of(*given, "strategy=pos")
     assert plan.origin == "base+nl"
     assert parts(plan.source_parser) == ["treebank"]
-    assert parts(plan.first_teacher) == ["trees"]
+    assert plan.first_teacher == plan.source_parser
     assert parts(plan.tagger) == ["pos-corpus"]
-    assert parts(plan.parser(1)) == ["selected", "trees", "treebank"]
+    assert parts(plan.parser(1)) == ["selected", "treebank"]
     assert parts(plan.tagger_after(1)) == ["selected", "pos-corpus", "treebank"]
     assert min(plan.tagged().scores("pos")) < 0  # so two taggers were compared
-    assert parts(plan_of(*given, "mix=target").parser(1)) == ["selected", "trees"]
+    assert parts(plan_of(*given, "mix=target").parser(1)) == ["selected"]
+    assert [step.name[:9] for step in plan.finished.components] == ["corrected"]
 
 
 def test_a_run_shows_what_a_related_treebank_costs(capsys):

@@ -14,8 +14,8 @@ from spacy_xling.pipeline.gold import gold_arcs
 from spacy_xling.pipeline.tagger import PGNTagger
 from spacy_xling.structures import rewrites
 from spacy_xling.training.readers import cached_corpus
+from spacy_xling.ud import sentence_key
 from spacy_xling.workflow import strategies
-from spacy_xling.workflow.data.sampling import sentence_key
 from spacy_xling.workflow.plan import Plan
 from spacy_xling.workflow.steps import annotation, pool, treebanks
 from spacy_xling.workflow.steps.annotator import Annotator
@@ -166,11 +166,7 @@ def test_settings_reach_the_retraining(plan_of, tmp_path):
 
     found = weights_of("alpha=0.7")
     assert found["en"] == {0.7} and min(found["pool"]) < 0.5
-    (tmp_path / "own.conllu").write_text("".join(toy.sentences("de")[300:303]))
-    found = weights_of(
-        "mix=target", "confidence=false", f"target_trees={tmp_path}/own.conllu"
-    )
-    assert found == {"pool": {1}, "de": {1}}
+    assert weights_of("mix=target", "confidence=false") == {"pool": {1}}
 
 
 def test_a_tree_with_gaps_stays_one_sentence(plan_of):

@@ -4,30 +4,34 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ...models.logistic import Decision, fit, log_odds
+from ...models.logistic import Decision, log_odds, refit
 from .characters import shape
 
 PRIOR = 1.0
+NOTHING: dict[str, Any] = {"lexicon": {}, "weights": {}}
 
 Tokens = Sequence[tuple[str, Sequence[str]]]  # a sentence: each token, with its words
 
 
-def learn_multiword(sentences: Iterable[Tokens]) -> dict[str, Any]:
-    """A lexicon of expansions, and when they apply: `des` may be one word."""
+def learn_multiword(
+    sentences: Iterable[Tokens], earlier: dict[str, Any] = NOTHING
+) -> dict[str, Any]:
+    """Add to a lexicon of expansions, and to when they apply: `des` may be one word."""
     sentences = list(sentences)
     seen: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
     for sentence in sentences:
         for token, words in sentence:
             if len(words) > 1:
                 seen[token.lower()][tuple(word.lower() for word in words)] += 1
-    lexicon = {token: list(ways.most_common(1)[0][0]) for token, ways in seen.items()}
+    found = {token: list(ways.most_common(1)[0][0]) for token, ways in seen.items()}
+    lexicon = earlier["lexicon"] | found
     decisions = []
     for sentence in sentences:
         tokens = [token for token, _ in sentence]
         for i, (token, words) in enumerate(sentence):
             if token.lower() in lexicon:
                 decisions.append(Decision(_features(tokens, i), PRIOR, len(words) > 1))
-    return {"lexicon": lexicon, "weights": fit(decisions, l2=0.5)}
+    return {"lexicon": lexicon, "weights": refit(earlier["weights"], decisions, l2=0.5)}
 
 
 def expand(learned: dict[str, Any], tokens: Sequence[str], i: int) -> list[str]:

@@ -16,7 +16,7 @@ from spacy.util import minibatch, registry
 from spacy.vocab import Vocab
 
 from ...limits import MAX_TOKEN_CHARS
-from ...models.logistic import Decision, fit, log_odds
+from ...models.logistic import Decision, log_odds, refit
 from ...ud import INVISIBLE
 from ..base import StoredAsJson
 from . import any_script, defaults, special_cases, unspaced
@@ -137,12 +137,16 @@ class TreebankTokenizer(StoredAsJson):
         self.learn(example.reference for example in get_examples())
 
     def learn(self, docs: Iterable[Doc]) -> None:
-        """Learn from Docs whose tokens are cut as they should be.
+        """Learn afresh from Docs whose tokens are cut as they should be."""
+        self.learned |= {"weights": {}, "joins_stops": True, "any_script": True}
+        self.learn_more(docs)
 
-        They are read in twos. In single sentences, only an abbreviation's stop would
-        ever have text after it.
+    def learn_more(self, docs: Iterable[Doc]) -> None:
+        """The same, on top of what it has learned.
+
+        The Docs are read in twos. In single sentences, only an abbreviation's stop
+        would ever have text after it.
         """
-        self.learned |= {"joins_stops": True, "any_script": True}
         decisions = []
         for pair in minibatch(docs, 2):
             doc = Doc.from_docs(pair)
@@ -150,7 +154,7 @@ class TreebankTokenizer(StoredAsJson):
             starts = {token.idx for token in doc}
             for at, seam in self._seams(normal, offsets).items():
                 decisions.append(Decision(*seam, offsets[at] in starts))
-        self.learned["weights"] = fit(decisions, l2=0.5)
+        self.learned["weights"] = refit(self.learned["weights"], decisions, l2=0.5)
 
     @property
     def _base_rules(self) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 PAPER_RELEASE = "r2.2"
 UNKNOWN = "not stated"
 
+_UNSTATED = "sources with no stated licence"
 _BY_SA = "CC BY-SA 4.0"
 _BY_NC_SA = "CC BY-NC-SA"
 _GPL = "GPL 3.0"
@@ -73,8 +74,12 @@ def license_of(path: Path) -> str | None:
 
 
 def joined_licenses(licenses: set[str]) -> str:
-    unstated = ["sources with no stated licence"] * (UNKNOWN in licenses)
+    unstated = [_UNSTATED] * (UNKNOWN in licenses)
     return " AND ".join(sorted(licenses - {UNKNOWN}) + unstated)
+
+
+def split_licenses(joined: str) -> set[str]:
+    return {UNKNOWN if x in (_UNSTATED, "") else x for x in joined.split(" AND ")}
 
 
 def is_non_commercial(license: str) -> bool:

@@ -1,6 +1,7 @@
 """Finds a run's files: those the user names, and the rest in the data folder."""
 
 import re
+from dataclasses import replace
 from filecmp import cmp
 from itertools import chain, repeat
 from pathlib import Path
@@ -62,10 +63,12 @@ def find_data(settings: Settings) -> tuple[Source, Target]:
         trees=named["target_trees"],
         test=named["test"] if settings.test else treebank_files(folder, lang, "test"),
     )
-    if settings.strategy == "pos" and not (target.pos_files or target.trees):
-        raise XlingError(
-            "strategy=pos needs a POS corpus: set `pos_corpus`, or use prob."
-        )
+    if settings.strategy == "pos" and not target.pos_files:
+        if not target.trees:
+            raise XlingError(
+                "strategy=pos needs a POS corpus: set `pos_corpus`, or use prob."
+            )
+        target = replace(target, pos=target.trees, use_dev_tags=False)
     return source, target
 
 

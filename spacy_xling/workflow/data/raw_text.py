@@ -9,7 +9,7 @@ from typing import Any
 from ...errors import XlingError
 from ...files import checksum
 from ...formats.text import is_parallel, read_lines, read_translations
-from .paragraphs import unwrapped
+from ...pipeline.segmentation.paragraphs import unwrapped
 
 
 @dataclass(frozen=True)

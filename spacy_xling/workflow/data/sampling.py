@@ -7,17 +7,12 @@ from operator import itemgetter
 
 from spacy.util import minibatch
 
-from ...ud import nfc
+from ...ud import sentence_key
 
 MIN_WORDS = 5
 MAX_WORDS = 100
 _MAX_CHARS = 5_000  # spares tokenising lines that are plainly too long
 _CHUNK_LINES = 100_000  # are ranked at once, so that only the best get tokenised
-
-
-def sentence_key(text: str) -> str:
-    """Equal for sentences that differ only in case, spacing and punctuation."""
-    return "".join(filter(str.isalnum, nfc(text).casefold()))
 
 
 def draw_pool(

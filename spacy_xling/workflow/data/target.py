@@ -1,17 +1,16 @@
 """The target: the language that a parser is made for, and the user's files in it."""
 
-import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...files import checksum
 from ...formats.conllu import Sentence, read_conllu
+from .corrections import read_corrections, without, written
 from .raw_text import RawText
-from .sampling import sentence_key
-from .treebank_files import read_gold, read_pos_corpus, read_treebank
+from .treebank_files import read_gold, read_pos_corpus
 
 
 class TargetSentences(NamedTuple):
@@ -19,7 +18,8 @@ class TargetSentences(NamedTuple):
 
     tagged: list[Sentence]  # the POS corpus, whose trees nothing may use
     written: list[Sentence]  # those of its files that show the text's spacing
-    trees: list[Sentence]
+    trees: list[Sentence]  # corrections, which are among the tagged too
+    written_trees: list[Sentence]
     tuning: list[Sentence]
     test: list[Sentence]
 
@@ -51,6 +51,11 @@ class Target:
         """Of the CoNLL-U files, which are read once. Callers must not change them."""
         return _read(self)
 
+    @cached_property
+    def plain(self) -> "Target":
+        """Without the user's trees, for the steps that come before those."""
+        return replace(self, trees=()) if self.trees else self
+
     def raw_lines(self) -> Iterator[str]:
         """Without raw text, the POS corpus stands in for it."""
         if self.raw.paths:
@@ -60,31 +65,17 @@ class Target:
 
 def _read(target: Target) -> TargetSentences:
     test = [sentence for path in target.test for sentence in read_gold(path)]
-    files, trees, tuning = [], [], []
-    for path in target.trees:
-        given = read_treebank(path, "`target_trees`")
-        files.append(_without(given, test))
-        trees += files[-1]
-        if dropped := len(given) - len(files[-1]):
-            message = (
-                f"{path}: left out {dropped} sentences that the test file has too."
-            )
-            warnings.warn(message, stacklevel=1)
+    corrections = read_corrections(target.trees, test)
+    files, trees, tuning = [*corrections], sum(corrections, []), []
     for path in target.dev:
         sentences = list(read_conllu(path))
         has_trees = all(sentence.has_tree for sentence in sentences)
         cut = len(sentences) * 2 // 3 if has_trees else len(sentences)
-        tuning += _without(sentences[cut:], trees)
+        tuning += without(sentences[cut:], trees)
         if target.use_dev_tags:
-            files.append(_without(sentences[:cut], test))
+            files.append(without(sentences[:cut], test))
     for path in target.pos:  # if it is the test file, the user has asked for that
         files.append(read_pos_corpus(path))
-    written = [
-        file for file in files if not all(r.space_after for s in file for r in s.rows)
-    ]
-    return TargetSentences(sum(files, []), sum(written, []), trees, tuning, test)
-
-
-def _without(sentences: list[Sentence], others: list[Sentence]) -> list[Sentence]:
-    keys = {sentence_key(other.text) for other in others}
-    return [s for s in sentences if sentence_key(s.text) not in keys]
+    return TargetSentences(
+        sum(files, []), written(files), trees, written(corrections), tuning, test
+    )

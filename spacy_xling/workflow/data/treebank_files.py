@@ -15,14 +15,14 @@ def are_withheld(blanks: int, words: int) -> bool:
 
 def read_pos_corpus(path: Path) -> list[Sentence]:
     sentences = list(read_conllu(path, check_trees=False))
-    _require(path, sentences, ["upos"], "a POS corpus")
+    require_columns(path, sentences, ["upos"], "a POS corpus")
     return sentences
 
 
 def read_treebank(path: Path, role: str) -> list[Sentence]:
     """Some words may lack a head."""
     sentences = list(read_conllu(path))
-    _require(path, sentences, list(_COLUMNS), role)
+    require_columns(path, sentences, list(_COLUMNS), role)
     return sentences
 
 
@@ -32,7 +32,7 @@ def read_gold(path: Path) -> list[Sentence]:
     return sentences
 
 
-def _require(
+def require_columns(
     path: Path, sentences: list[Sentence], columns: list[str], role: str
 ) -> None:
     if not sentences:

@@ -4,14 +4,17 @@ from pathlib import Path
 from typing import Any
 
 from ... import __version__
+from ...evaluation.scores import Scores
 from ...format_version import FORMAT_VERSION
+from ...pipeline.review.corrected import sentence_hash
 from ...pipeline.segmentation.stock_tokenizers import requirements
 from ..data.catalogue import UNKNOWN, is_non_commercial, joined_licenses, license_of
 from ..data.finding import DOWNLOADS, in_sample
-from ..encoders import encoder_license
+from ..encoders import encoder_source
 from ..plan import Plan
 from ..settings import VARIABLES
 
+SPACY_VERSION = ">=3.8.0,<4.0.0"
 SAMPLE_VERSION = "0.0.0+sample"
 _FROM_BASE = (
     "This model has learned from the base and from the sample's few hundred sentences. "
@@ -50,11 +53,7 @@ def sources(plan: Plan) -> list[dict[str, str]]:
     roles_of = list(encoders.items())
     if plan.settings.bitext:
         roles_of.append((plan.weights.encoder, "the aligner's encoder"))
-    for encoder, role in roles_of:
-        name = Path(encoder).name if Path(encoder).exists() else encoder
-        license = encoder_license(encoder) or UNKNOWN
-        found.append({"name": name, "role": role, "license": license})
-    return found
+    return found + [encoder_source(*each) for each in roles_of]
 
 
 def _name(plan: Plan, path: Path) -> str:
@@ -120,7 +119,7 @@ def build_meta(
             f"spacy_xling>={__version__}",
             *requirements(settings.lang, settings.segmenter),
         ],
-        "spacy_version": ">=3.8.0,<4.0.0",
+        "spacy_version": SPACY_VERSION,
         "performance": {},
         "xling": {
             "format": FORMAT_VERSION,
@@ -133,14 +132,18 @@ def build_meta(
         },
     }
     if "test" in after:
-        text = after["test"]["text"]["with_punct"]
-        names = {"token_f": "tokens", "sents_f": "sentences", "pos_acc": "upos"}
-        names |= {"dep_uas": "uas", "dep_las": "las"}
         suffix = "_agreement" * (measure(plan) == "agreement")
-        meta["performance"] = {
-            key + suffix: text[name] / 100 for key, name in names.items()
-        }
+        meta["performance"] = performance(after["test"]["text"]["with_punct"], suffix)
+    if trees := plan.target.sentences.trees:
+        meta["xling"]["corrected"] = sorted(set(map(sentence_hash, trees)))
     return meta
+
+
+def performance(scores: Scores, suffix: str = "") -> dict[str, float]:
+    """Under spaCy's names, from scores on running text."""
+    names = {"token_f": "tokens", "sents_f": "sentences", "pos_acc": "upos"}
+    names |= {"dep_uas": "uas", "dep_las": "las"}
+    return {key + suffix: scores[name] / 100 for key, name in names.items()}
 
 
 def source_meta(plan: Plan, scores: dict[str, Any]) -> dict[str, Any]:

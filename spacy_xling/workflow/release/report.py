@@ -3,18 +3,22 @@
 from collections import Counter
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from ...doc_arrays import words_of
-from ...evaluation.changes import ComparedWord, compare
+from ...evaluation.changes import compare
+from ...evaluation.parsing import parse
 from ...evaluation.report import Selection, render
+from ...evaluation.trial import advice, least_sure
 from ...extensions import get_column
 from ...files import atomic
 from ...formats.conllu import Row, Sentence
+from ..assembly import Assembly
 from ..plan import Plan
 from ..steps.corpus import Corpus
-from ..steps.scoring import parse
 from . import comparison
 from .metadata import build_meta, is_sample, sample_notice
+from .trials import final_trial, gain_tables
 
 REPORTS = Path("reports")
 EXAMPLES = 5
@@ -32,7 +36,7 @@ def write_report(plan: Plan) -> Path:
         gold = getattr(plan.target.sentences, name)
         sentences, data = compare(old, new, gold), comparison.SETS[name]
     else:
-        sentences = _on_the_pool(plan)
+        sentences = compare(*(_on_the_pool(plan, plan.assembly(n)) for n in (0, last)))
         data = f"{len(sentences):,} random sentences of the pool"
     page = render(
         sentences,
@@ -42,6 +46,7 @@ def write_report(plan: Plan) -> Path:
         data=data,
         title=comparison.title(plan, name) if name else "",
         scores=comparison.rows(before, after, name) if name else [],
+        **_on_corrections(plan),
         selections=[
             _selection("The pool", plan.pool),
             *(_selection(f"Round {n}", plan.selected(n)) for n in range(1, last + 1)),
@@ -53,16 +58,25 @@ def write_report(plan: Plan) -> Path:
     return path
 
 
-def _on_the_pool(plan: Plan) -> list[list[ComparedWord]]:
-    sentences = [
+def _on_corrections(plan: Plan) -> dict[str, Any]:
+    """What the user's trees bought, and what to correct next."""
+    where, trial = final_trial(plan)
+    if not trial:
+        doubts = least_sure(_on_the_pool(plan, plan.finished))
+        return {"measured": "", "bought": [], "advice": [doubts]}
+    return {
+        "measured": where,
+        "bought": gain_tables(plan, trial) if plan.target.sentences.trees else [],
+        "advice": advice(trial.gold, trial.after, trial.tagged),
+    }
+
+
+def _on_the_pool(plan: Plan, assembly: Assembly) -> list[Sentence]:
+    sentences = (
         Sentence([], [Row(str(i), form) for i, form in enumerate(words_of(doc), 1)])
         for doc in islice(plan.pool.docs(), POOL_SENTENCES)
-    ]
-    before, after = (
-        parse(plan.encoder, plan.assembly(n).without_encoder(), sentences)
-        for n in (0, plan.settings.rounds)
     )
-    return compare(before, after)
+    return list(parse(plan.encoder.features, assembly.without_encoder(), sentences))
 
 
 def _selection(name: str, corpus: Corpus) -> Selection:

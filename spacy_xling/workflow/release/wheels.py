@@ -38,12 +38,10 @@ def model_wheel(store: Store, assembly: Assembly, meta: dict[str, Any]) -> Path:
             nlp = assembly.whole(trim=True)
             nlp.meta.update(meta)
             nlp.to_disk(scratch / "pipeline")
-            del nlp  # `package` loads it again
-            package(scratch / "pipeline", scratch, create_sdist=False)
-            (source,) = scratch.glob("xx_*")
-            _build_wheel(source, folder)
-        (file,) = folder.glob("*.whl")
-        return Wheel(folder=folder, file_name=file.name)
+            del nlp  # `pack` loads it again
+            return Wheel(
+                folder=folder, file_name=pack(scratch / "pipeline", folder).name
+            )
 
     lang = assembly.target.lang
     wheel = store.run(WHEEL, lang, {"steps": assembly.identity, "meta": meta}, build)
@@ -57,6 +55,17 @@ def model_wheel(store: Store, assembly: Assembly, meta: dict[str, Any]) -> Path:
     with atomic(store.root / lang / "wheel.txt") as scratch:
         scratch.write_text(f"{path}\n", encoding="utf-8")
     return path
+
+
+def pack(pipeline: Path, folder: Path) -> Path:
+    """Write the wheel of a stored pipeline into the folder."""
+    with tempfile.TemporaryDirectory(dir=folder, prefix=".") as name:
+        scratch = Path(name)
+        package(pipeline, scratch, create_sdist=False)
+        (source,) = scratch.iterdir()
+        _build_wheel(source, scratch)
+        (file,) = scratch.glob("*.whl")
+        return file.replace(folder / file.name)
 
 
 def _build_wheel(source: Path, folder: Path) -> None:

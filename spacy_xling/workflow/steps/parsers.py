@@ -4,15 +4,14 @@ from typing import Any, NamedTuple
 
 from ..profiles import AdaptRecipe, Recipe, RetrainRecipe
 from .corpus import Corpus, Part
-from .spacy_train import Trained, Trainer, Training, repeats
-from .treebanks import SourceCorpus, Trees
+from .spacy_train import Trained, Trainer, Training
+from .treebanks import SourceCorpus
 
 
 class Mixture(NamedTuple):
     """What a round of self-training learns from."""
 
     selected: Corpus
-    trees: Trees  # the user's own
     source: SourceCorpus
     source_share: float
     source_weight: float  # the paper's α
@@ -41,24 +40,19 @@ def retrained(
     start: Trained | None,
 ) -> Trained:
     """From the weights of `start`, or else from fresh ones."""
-    selected, trees, source, share, weight, augmenter = mixture
+    selected, source, share, weight, augmenter = mixture
     parts = [Part(selected), *source.parts(share)]
     overrides: dict[str, Any] = {
         "paths.target": str(selected.folder),
         "corpora.train.parts.source.share": share,
         "corpora.train.parts.source.weight": weight,
     }
-    if trees.words:
-        times = repeats(trees, selected.words, recipe.trees_ratio)
-        overrides["paths.trees"] = str(trees.folder)
-        overrides["corpora.train.parts.trees.share"] = times
-        parts.append(Part(trees, times))
     if augmenter:
         overrides |= _rewriting(augmenter)
     if start:
         overrides |= _starting_from(start)
     elif augmenter:  # spaCy would look for the labels in the first 100 sentences
-        labels = {r for corpus in (*source.treebanks, trees) for r in corpus.relations}
+        labels = {r for corpus in source.treebanks for r in corpus.relations}
         overrides["initialize.components.biaffine_parser.labels"] = sorted(labels)
     return trainer.run("parser", lang, _training(recipe, source, overrides, parts))
 

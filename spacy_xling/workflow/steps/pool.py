@@ -12,7 +12,8 @@ from ...doc_arrays import one_sentence, words_of
 from ...errors import XlingError
 from ...extensions import TRANSLATION, mark_as_words
 from ...formats.docbin import read_docs
-from ..data.sampling import MAX_WORDS, MIN_WORDS, draw_pool, sentence_key
+from ...ud import sentence_key
+from ..data.sampling import MAX_WORDS, MIN_WORDS, draw_pool
 from ..data.target import Target
 from ..store import Step, Store
 from .corpus import Corpus

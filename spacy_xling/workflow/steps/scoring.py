@@ -1,20 +1,16 @@
 """The steps that score a pipeline on gold trees."""
 
-import copy
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
-import numpy as np
 from spacy.language import Language
-from spacy.tokens import Doc
-from spacy.util import minibatch
 
-from ...doc_arrays import words_of
+from ...evaluation.parsing import parse
 from ...evaluation.scores import Scores, score
 from ...files import checksum
 from ...formats.conllu import Sentence, read_conllu
-from ...formats.conllu_docs import add_comments, annotate, sentence_to_doc, to_sentence
-from ...pipeline.segmentation.running_text import cut_at_sentences
+from ...formats.conllu_docs import add_comments
 from ...progress import progress
 from ..assembly import Assembly
 from ..data.source import Source
@@ -68,7 +64,9 @@ def scored(store: Store, assembly: Assembly) -> Scored:
                 result.optional[name], result.scores[name] = _optional(nlp, gold), {}
                 for condition in CONDITIONS:
                     system = []
-                    for sentence in parse(assembly.encoder, nlp, gold, condition):
+                    for sentence in parse(
+                        assembly.encoder.features, nlp, gold, condition
+                    ):
                         system.append(sentence)
                         add_comments(sentence, len(system))
                         # Running text may come out with more words than gold has.
@@ -79,8 +77,12 @@ def scored(store: Store, assembly: Assembly) -> Scored:
             bar.update(total - bar.n)
         return result
 
-    # The segmentation's fingerprint covers the gold files.
-    return store.run(SCORES, target.lang, {"steps": assembly.identity}, build)
+    # The segmentation's fingerprint covers the gold files, but not the user's trees,
+    # whose sentences are left out of the tuning set.
+    inputs: dict[str, Any] = {"steps": assembly.identity}
+    if target.trees and target.sentences.tuning != target.plain.sentences.tuning:
+        inputs["trees"] = target.identity["trees"]
+    return store.run(SCORES, target.lang, inputs, build)
 
 
 def source_scored(
@@ -106,49 +108,10 @@ def parse_tagged(
     nlp.add_pipe("xling_tokens")
     parses = []
     with progress("Scoring", len(gold), "sentences") as bar:
-        for sentence in parse(encoder, nlp, gold, "gold_upos"):
+        for sentence in parse(encoder.features, nlp, gold, "gold_upos"):
             parses.append(sentence)
             bar.update()
     return parses
-
-
-def parse(
-    encoder: Encoder, nlp: Language, gold: list[Sentence], condition: str = "gold_words"
-) -> Iterator[Sentence]:
-    """With a pipeline that has no encoder of its own."""
-    if condition == "text":
-        texts = cut_at_sentences(nlp, map(_running, gold))
-        for batch in minibatch(map(nlp.make_doc, texts), 2):
-            for doc in _pipe(encoder, nlp, batch):
-                yield from map(to_sentence, doc.sents)
-        return
-    copies = (Sentence(s.own_comments, copy.deepcopy(s.rows)) for s in gold)
-    for sentences in minibatch(copies, 500):
-        for word in (word for sentence in sentences for word in sentence.words):
-            word.lemma = word.feats = word.head = word.deprel = "_"
-            word.upos = word.upos if condition == "gold_upos" else "_"
-        docs = [sentence_to_doc(nlp.vocab, sentence) for sentence in sentences]
-        for sentence, doc in zip(sentences, _pipe(encoder, nlp, docs)):
-            yield annotate(sentence, doc[:], confidences=True)
-
-
-def _running(sentence: Sentence) -> str:
-    return sentence.text + " " * sentence.tokens[-1].row.space_after
-
-
-def _pipe(encoder: Encoder, nlp: Language, docs: list[Doc]) -> list[Doc]:
-    """`nlp.pipe`, with features from the cache in place of an encoder."""
-    for name, component in nlp.pipeline:
-        batched = getattr(component, "pipe", None)
-        docs = list(batched(docs) if batched else map(component, docs))
-        if name == "xling_words":
-            sentences = [[words_of(s) for s in doc.sents] for doc in docs]
-            features = iter(
-                encoder.cache.get([words for doc in sentences for words in doc])
-            )
-            for doc, own in zip(docs, sentences):
-                doc.tensor = np.concatenate([next(features) for _ in own])
-    return docs
 
 
 def _optional(nlp: Language, gold: list[Sentence]) -> list[str]:

@@ -19,11 +19,13 @@ TAGGED_REPEATS = 5  # how many raw ones a sentence of the POS corpus counts for 
 
 
 class Segmentation(Result, frozen=True):
+    @property
+    def pipeline(self) -> Path:
+        return self.folder / "pipeline"
+
     def load(self) -> Language:
         """The tokenizer, the sentence splitter and the word view."""
-        return spacy.load(
-            self.folder / "pipeline", config={"nlp.batch_size": BATCH_DOCS}
-        )
+        return spacy.load(self.pipeline, config={"nlp.batch_size": BATCH_DOCS})
 
     def sentence_splitter(self) -> Callable[[str], list[str]]:
         """From a line to its sentences."""
@@ -60,8 +62,9 @@ def segmentation(store: Store, target: Target) -> Segmentation:
         nlp.add_pipe("xling_senter").learn(raw, nlp.tokenizer.rules, texts)
         nlp.tokenizer.learn(token_doc(nlp.vocab, s) for s in written)
         nlp.add_pipe("xling_words").learn(token_doc(nlp.vocab, s) for s in tagged)
-        nlp.to_disk(folder / "pipeline")
-        return Segmentation(folder=folder)
+        result = Segmentation(folder=folder)
+        nlp.to_disk(result.pipeline)
+        return result
 
     inputs = {"tokenizer": tokenizer, "raw": target.raw.identity, **target.identity}
     return store.run(SEGMENTATION, target.lang, inputs, build)

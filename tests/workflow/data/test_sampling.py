@@ -1,5 +1,6 @@
+from spacy_xling.ud import sentence_key
 from spacy_xling.workflow.data import sampling
-from spacy_xling.workflow.data.sampling import draw_pool, sentence_key
+from spacy_xling.workflow.data.sampling import draw_pool
 
 LINES = [f"one two three four {i}" for i in range(50)]
 

@@ -8,8 +8,8 @@ import regex
 from spacy.util import minibatch
 
 from ...limits import MAX_LINE_CHARS
-from ...pipeline.segmentation.characters import UNSPACED, WORD, is_small
-from ...pipeline.segmentation.typography import BULLETS
+from .characters import UNSPACED, WORD, is_small
+from .typography import BULLETS
 
 STRETCH_LINES = 300  # are judged together, since a file may join texts of several kinds
 FULL = 0.8  # a line is full if the next word takes it past this share of its neighbours

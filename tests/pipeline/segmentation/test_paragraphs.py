@@ -6,7 +6,7 @@ import textwrap
 import pytest
 
 from spacy_xling.doc_arrays import words_of
-from spacy_xling.workflow.data.paragraphs import unwrapped
+from spacy_xling.pipeline.segmentation.paragraphs import unwrapped
 from spacy_xling.workflow.data.raw_text import RawText
 from spacy_xling.workflow.data.target import Target
 from spacy_xling.workflow.steps.pool import drawn_pool, translated_pool

@@ -1,0 +1,1 @@
+"""The review file: the sentences that a user should correct."""

@@ -1,0 +1,1 @@
+"""Teaches a trained pipeline from a few corrected trees."""

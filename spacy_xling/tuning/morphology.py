@@ -1,0 +1,54 @@
+"""Gives a pipeline spaCy's morphologizer and lemmatizer, or teaches those it has."""
+
+from typing import Any
+
+from spacy.language import Language
+from spacy.training import Example
+from spacy.util import registry
+
+from ..models import layer_mix
+from ..pipeline.loading import names_of
+from .optimizing import Schedule, optimize
+
+MIN_WORDS = 50  # with a lemma or features, for a pipeline to start predicting them
+SCHEDULE = Schedule(rate=0.01, epochs=10, min_steps=40, max_steps=1000)
+
+_MODEL = {
+    "@architectures": "spacy_xling.Tagger.v1",
+    "tok2vec": {"@architectures": "spacy_xling.LayerMix.v1", "word_dropout": 0.0},
+}
+# Each factory's column, and its settings.
+_COMPONENTS: dict[str, tuple[str, dict[str, Any]]] = {
+    "morphologizer": ("MORPH", {"overwrite": False}),
+    "trainable_lemmatizer": ("LEMMA", {"top_k": 5}),
+}
+
+
+def teach_morphology(nlp: Language, examples: list[Example]) -> None:
+    """A sentence with nothing in a column says nothing about it."""
+    for factory, (column, config) in _COMPONENTS.items():
+        own = [eg for eg in examples if eg.reference.has_annotation(column)]
+        words = sum(eg.reference.to_array(column).astype(bool).sum() for eg in own)
+        if words >= MIN_WORDS and not names_of(nlp, factory):
+            before = names_of(nlp, "biaffine_parser")[0]
+            nlp.add_pipe(factory, before=before, config=config | {"model": _MODEL})
+        for name in names_of(nlp, factory) if own else ():
+            pipe: Any = nlp.get_pipe(name)
+            if any(node.name == layer_mix.NAME for node in pipe.model.walk()):
+                _add_labels(pipe, nlp.get_pipe_config(name)["model"], own)
+                optimize(pipe, own, SCHEDULE)
+
+
+def _add_labels(pipe: Any, config: Any, examples: list[Example]) -> None:
+    """spaCy cannot resize these models, so a wider one takes over the weights."""
+    old, known = pipe.model, len(pipe.labels)
+    if hasattr(pipe, "tree2label"):
+        pipe.tree2label = {tree: i for i, tree in enumerate(pipe.labels)}  # not stored
+        pipe.min_tree_freq = 1  # a rarer one would be taught as the first label
+    pipe.model = registry.resolve({"model": config})["model"]
+    pipe.initialize(lambda: examples)
+    if known:
+        pipe.model.get_ref("tok2vec").from_bytes(old.get_ref("tok2vec").to_bytes())
+        wide, narrow = pipe.model.get_ref("softmax"), old.get_ref("softmax")
+        for name in "W", "b":
+            wide.get_param(name)[:known] = narrow.get_param(name)
