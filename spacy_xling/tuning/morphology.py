@@ -15,7 +15,13 @@ SCHEDULE = Schedule(rate=0.01, epochs=10, min_steps=40, max_steps=1000)
 
 _MODEL = {
     "@architectures": "spacy_xling.Tagger.v1",
-    "tok2vec": {"@architectures": "spacy_xling.LayerMix.v1", "word_dropout": 0.0},
+    "tok2vec": {
+        "@architectures": "spacy_xling.OwnEmbeddings.v1",
+        "tok2vec": {"@architectures": "spacy_xling.LayerMix.v1", "word_dropout": 0.0},
+        "rows": 8192,
+        "affixes": True,
+        "scale": 0.5,
+    },
 }
 # Each factory's column, and its settings.
 _COMPONENTS: dict[str, tuple[str, dict[str, Any]]] = {

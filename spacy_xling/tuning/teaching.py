@@ -47,8 +47,8 @@ def teach(
         return list(map(Example, docs, references))
 
     _teach_tagger(nlp, _having("POS", examples(keep_pos=False)))
-    teach_morphology(nlp, examples(keep_pos=False))
     _teach_parser(nlp, _having("DEP", examples(keep_pos=True)))
+    teach_morphology(nlp, examples(keep_pos=False))
     remember(nlp, sentences)
 
 
