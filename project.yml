@@ -28,8 +28,8 @@ vars:
   # CoNLL-U with UPOS tags, and perhaps lemmas and features. Its heads may be `_`. With
   # `none`, the tagger learns from the source alone.
   pos_corpus: ""
-  # CoNLL-U with corrected trees, which join retraining and the POS corpus. A word whose
-  # head is `_` gives no loss. Sentences of the test file are left out.
+  # CoNLL-U with corrected trees, which the self-trained pipeline learns from last.
+  # Sentences of the test file are left out.
   target_trees: ""
   # CoNLL-U with trees to score on, or `none`.
   test: ""

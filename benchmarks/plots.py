@@ -1,4 +1,4 @@
-"""Draws the paper's figures 3 to 6 from the results of study.py, into docs/.
+"""Draws the docs' plots, the paper's figures 3 to 6 among them, from the result files.
 
 Usage: python benchmarks/plots.py
 """
@@ -7,6 +7,7 @@ from statistics import fmean
 
 import matplotlib.pyplot as plt
 import numpy as np
+from correction_tables import curves
 from records import ANALYSED, load
 from tables import DOCS
 
@@ -89,11 +90,22 @@ def lengths(figure):
     figure.legend(*top[0].get_legend_handles_labels(), loc="outside right center")
 
 
+def corrections(figure):
+    figure.set_figheight(4)
+    axes, found = figure.subplots(), curves()
+    for name, las in found.items():
+        style = {"color": "k", "linewidth": 2.5} if name == "Mean" else {"linewidth": 1}
+        axes.plot(list(las), list(las.values()), marker=".", label=name, **style)
+    axes.set(xlabel="Corrected trees", ylabel="LAS", xticks=list(found["Mean"]))
+    figure.legend(loc="outside right center")
+
+
 def main(folder):
-    for draw in (sizes, weights, upos, lengths):
+    plots = {f"study-{draw.__name__}": draw for draw in (sizes, weights, upos, lengths)}
+    for name, draw in (plots | {"corrections": corrections}).items():
         figure = plt.figure(figsize=(8, 3.2), layout="constrained")
         draw(figure)
-        figure.savefig(folder / f"study-{draw.__name__}.png", dpi=100)
+        figure.savefig(folder / f"{name}.png", dpi=100)
 
 
 if __name__ == "__main__":

@@ -13,12 +13,13 @@ from pathlib import Path
 from statistics import fmean, stdev
 
 import base_tables
+import correction_tables
 from records import ANALYSED, LANGUAGES, STRATEGIES, load
 
 from spacy_xling.workflow.release.comparison import scored_set
 
 DOCS = Path(__file__).parents[1] / "docs"
-PAGES = "results", "base", "bitext", "study"
+PAGES = "results", "base", "corrections", "bitext", "study"
 SIGNIFICANT = 0.001  # as in the paper
 
 
@@ -179,6 +180,8 @@ TABLES = {
     "thirty-summary": lambda: markdown(*base_tables.summary()),
     "base-design": lambda: markdown(*base_tables.design()),
     "base-calibration": lambda: markdown(*base_tables.calibration()),
+    "corrections": lambda: markdown(*correction_tables.curve()),
+    "choice": lambda: markdown(*correction_tables.choice()),
 }
 
 

@@ -93,9 +93,9 @@ class Settings(BaseModel, extra="forbid", frozen=True):
     )
     target_trees: str = _variable(
         "",
-        "CoNLL-U with corrected trees, which join retraining and the POS corpus. A "
-        "word whose head is `_` gives no loss. Sentences of the test file are left "
-        "out.",
+        "CoNLL-U with corrected trees, which the self-trained pipeline learns from "
+        "last. Sentences of the test file are left out.",
+        see="corrections.md#in-the-workflow",
     )
     test: str = _variable("", "CoNLL-U with trees to score on, or `none`.")
     source: str = _variable(

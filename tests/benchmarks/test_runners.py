@@ -1,11 +1,14 @@
 from pathlib import Path
 
+import corrections
 import languages
 import pytest
 import study
 import unseen
 
 from spacy_xling.files import read_json
+
+from ..util import calls_of
 
 pytestmark = pytest.mark.usefixtures("project")
 
@@ -47,3 +50,15 @@ def test_unseen_languages_with_and_without_raw_text(data):
     assert (de["lines"], en["lines"]) == (120, 0)
     assert de["before"]["las"] > 90 and "after" in de and "after" not in en
     assert abs(de["before"]["gaps"]["heads"]) < 20
+
+
+@pytest.mark.usefixtures("shipped")
+def test_corrections_are_compared_at_equal_numbers_of_words(data, monkeypatch):
+    for name, value in ("SIZES", (0, 2)), ("WORDS", 9), ("DRAWS", 1):
+        monkeypatch.setattr(corrections, name, value)
+    lessons = calls_of(monkeypatch, corrections, "teach")
+    corrections.main(data, ["de"], Path("results"))
+    result = read_json(Path("results/corrections/de.json"))
+    assert list(result["choice"]) == ["random", "to-correct", "least-certain"]
+    for _, trees, *_ in lessons[1:]:
+        assert sum(word.head != "_" for tree in trees for word in tree.words) == 9
