@@ -17,6 +17,7 @@ from ..errors import XlingError
 from ..extensions import token_words
 from ..formats.aligned_folder import whole_sentence
 from ..formats.links import Link
+from ..pipeline.loading import names_of
 from .drawing import draw_pair
 from .joint_parsing import Half, parse_jointly
 from .model.decoding import Fallback
@@ -110,9 +111,8 @@ class Aligner:
 
 
 def _name_of(nlp: Language, factory: str) -> str:
-    for name in nlp.pipe_names:
-        if nlp.get_pipe_meta(name).factory == factory:
-            return name
+    if names := names_of(nlp, factory):
+        return names[0]
     raise XlingError(f"The pipeline {nlp.meta['name']!r} has no {factory}.")
 
 

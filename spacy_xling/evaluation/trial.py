@@ -4,14 +4,14 @@ Words are given, punctuation counts, and an empty cell of the gold is not scored
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..formats.conllu import Row, Sentence
 from ..formats.conllu_docs import arc_confidence
 from ..ud import universal
 from .scores import Scores, universal_features
-from .tables import NAMES, Table
+from .tables import NAMES, Table, shown
 
 SHOWN = 5  # relations or pairs of tags, as advice
 
@@ -74,6 +74,16 @@ def gains_by_relation(trial: Trial) -> Table:
         for name, n in words.most_common()
     ]
     return Table("LAS by relation", ["", "Words", "Before", "After", "Gain"], rows)
+
+
+def gain_tables(trial: Trial, text: Sequence[Scores] = ()) -> list[Table]:
+    """`text` has the scores on running text before and after, if there are any."""
+    running = [from_text(*text)] if text else []
+    return [gains(trial), *running, gains_by_relation(trial)]
+
+
+def bought(where: str, tables: list[Table]) -> str:
+    return shown(f"What the trees bought, {where}", tables)
 
 
 def advice(

@@ -78,3 +78,8 @@ class LazyShim(PyTorchShim):
             self.build(**stored["sizes"])
             self._model.load_state_dict(safetensors.torch.load(stored["weights"]))
         return self
+
+
+def soften(pipe: Any, *temperatures: float) -> None:
+    """A tagger takes one, and a parser those of heads and of relations."""
+    pipe.model.shims[0].module.soften(*temperatures)

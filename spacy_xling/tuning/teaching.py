@@ -13,6 +13,7 @@ from ..evaluation.parsing import Encode
 from ..formats.conllu import Sentence
 from ..formats.conllu_docs import sentence_to_doc, token_doc
 from ..models.own_embeddings import add_own_embeddings
+from ..models.shim import soften
 from ..pipeline.loading import component, names_of
 from ..pipeline.review.corrected import remember
 from ..pipeline.segmentation.tokenizer import TreebankTokenizer
@@ -73,7 +74,7 @@ def _teach_tagger(nlp: Language, examples: list[Example]) -> None:
     for name in names_of(nlp, "pgn_tagger") if examples else ():
         tagger = _with_own_embeddings(nlp, name, TAGGER_SCALE)
         optimize(tagger, examples, TAGGER)
-        tagger.model.shims[0].module.soften(TAG_TEMPERATURE ** strength(examples))
+        soften(tagger, TAG_TEMPERATURE ** strength(examples))
         tagger.cfg["doubt"] = DOUBT
 
 
@@ -85,7 +86,7 @@ def _teach_parser(nlp: Language, examples: list[Example]) -> None:
         parser.add_relations({token.dep_ for eg in examples for token in eg.reference})
         optimize(parser, examples, PARSER)
         power = strength(examples)
-        parser.model.shims[0].module.soften(*(t**power for t in TREE_TEMPERATURES))
+        soften(parser, *(t**power for t in TREE_TEMPERATURES))
 
 
 def _with_own_embeddings(nlp: Language, name: str, scale: float) -> Any:

@@ -16,10 +16,9 @@ from .base.commands import BASE_COMMANDS, run_base_command
 from .distillation import Distillation
 from .encoders import check_encoder
 from .plan import Plan
-from .release import metadata
+from .release import metadata, trials
 from .release.comparison import comparison
 from .release.report import write_report
-from .release.trials import bought
 from .release.wheels import model_wheel, own_wheel
 from .steps import cluster, scoring
 from .store import Result
@@ -105,7 +104,7 @@ def show_scores(plan: Plan) -> None:
         print(comparison(plan, {"base only": alone, f"{plan.origin} only": before}))
     print(comparison(plan, {f"{plan.origin} only": before, "Self-trained": after}))
     if plan.target.sentences.trees:
-        print(bought(plan))
+        print(trials.summary(plan))
 
 
 def show_source_scores(plan: Plan) -> None:

@@ -12,16 +12,9 @@ from ..base.stored import IN_BASE
 from ..encoder.cache import FeatureCache
 from ..errors import XlingError
 from ..evaluation.parsing import Encode, parse
-from ..evaluation.scores import score
-from ..evaluation.tables import Table, shown
-from ..evaluation.trial import (
-    Trial,
-    accuracy,
-    advice,
-    from_text,
-    gains,
-    gains_by_relation,
-)
+from ..evaluation.scores import Scores, score
+from ..evaluation.tables import shown
+from ..evaluation.trial import Trial, accuracy, advice, bought, gain_tables
 from ..formats.conllu import Sentence
 from ..pipeline.loading import component, load_pipeline, use_subtypes
 from ..pipeline.review.corrected import is_remembered, remembered
@@ -39,7 +32,7 @@ from .release.metadata import performance
 from .release.tuned_metadata import tuned_meta
 from .release.wheels import own_wheel, pack
 
-_PACKAGE = re.compile(r"xx_([a-z0-9]+(?:_[a-z0-9]+)*)")
+_PACKAGE = re.compile(r"xx(_[a-z0-9]+)+")
 
 
 def tune_model(
@@ -160,18 +153,17 @@ def _test(
         list(parse(encode, after, gold)),
         list(parse(encode, after, gold, "gold_upos")),
     )
-    _show(nlp, "on the test file", trial, from_text(old, new))
+    _show(nlp, "on the test file", trial, old, new)
     nlp.meta["performance"] = performance(new)
 
 
-def _show(nlp: Language, where: str, trial: Trial | None, *more: Table) -> None:
+def _show(nlp: Language, where: str, trial: Trial | None, *text: Scores) -> None:
     """It also puts the scores into the pipeline's metadata."""
     if not trial:
         return print(where)
     if nlp.meta["xling"].get("in_base"):
         warnings.warn(IN_BASE, stacklevel=1)
-    tables = gains(trial), *more, gains_by_relation(trial)
-    print(shown(f"What the trees bought, {where}", tables))
+    print(bought(where, gain_tables(trial, text)))
     print(shown("What to correct next", advice(trial.gold, trial.after, trial.tagged)))
     nlp.meta["xling"]["scores"] = {"measured": where} | {
         stage: {

@@ -8,13 +8,14 @@ from spacy.training import Example
 
 from ...base.stored import COMPONENTS
 from ...encoder.cache import attach_features
+from ...models.shim import soften
 from ...pipeline.gold import gold_arcs, gold_tags
 from ...training.readers import unannotated
 from ..encoders import Encoder
 from ..profiles import Temperatures
 from ..steps.corpus import Corpus
 from ..steps.spacy_train import Trained, joined
-from ..steps.tempering import Aim, best_temperature, soften, tag_choices, tree_choices
+from ..steps.tempering import Aim, best_temperature, tag_choices, tree_choices
 from ..store import Result, Step, Store
 
 

@@ -11,10 +11,10 @@ from spacy.language import Language
 from ... import __version__
 from ...base.stored import COMPONENTS, Base, Facts
 from ...format_version import FORMAT_VERSION
+from ...models.shim import soften
 from ..data.catalogue import UNKNOWN, joined_licenses, license_of, readme_field
 from ..encoders import Encoder
 from ..profiles import Temperatures
-from ..steps.tempering import soften
 from .treebanks import Languages
 
 BASES = Path("bases")

@@ -18,7 +18,7 @@ from ..plan import Plan
 from ..steps.corpus import Corpus
 from . import comparison
 from .metadata import build_meta, is_sample, sample_notice
-from .trials import final_trial, gain_tables
+from .trials import final_gains, final_trial
 
 REPORTS = Path("reports")
 EXAMPLES = 5
@@ -66,7 +66,7 @@ def _on_corrections(plan: Plan) -> dict[str, Any]:
         return {"measured": "", "bought": [], "advice": [doubts]}
     return {
         "measured": where,
-        "bought": gain_tables(plan, trial) if plan.target.sentences.trees else [],
+        "bought": final_gains(plan, trial) if plan.target.sentences.trees else [],
         "advice": advice(trial.gold, trial.after, trial.tagged),
     }
 

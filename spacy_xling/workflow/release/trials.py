@@ -1,7 +1,7 @@
 """A run's finished pipeline, beside the one before the user's trees."""
 
-from ...evaluation.tables import Table, shown
-from ...evaluation.trial import Trial, from_text, gains, gains_by_relation
+from ...evaluation.tables import Table
+from ...evaluation.trial import Trial, bought, gain_tables
 from ...tuning.validation import CROSS_VALIDATED, TOO_FEW
 from ..plan import Plan
 from ..steps.correction import validated
@@ -24,17 +24,13 @@ def final_trial(plan: Plan) -> tuple[str, Trial | None]:
     return CROSS_VALIDATED, step.trial()
 
 
-def gain_tables(plan: Plan, trial: Trial) -> list[Table]:
+def final_gains(plan: Plan, trial: Trial) -> list[Table]:
+    if not (name := scored_set(plan.final_scores.scores)):
+        return gain_tables(trial)
     both = plan.scored(plan.settings.rounds), plan.final_scores
-    tables = [gains(trial), gains_by_relation(trial)]
-    if name := scored_set(both[1].scores):
-        scores = (each.scores[name]["text"]["with_punct"] for each in both)
-        tables.insert(1, from_text(*scores))
-    return tables
+    return gain_tables(trial, [x.scores[name]["text"]["with_punct"] for x in both])
 
 
-def bought(plan: Plan) -> str:
+def summary(plan: Plan) -> str:
     where, trial = final_trial(plan)
-    if not trial:
-        return TOO_FEW
-    return shown(f"What the trees bought, {where}", gain_tables(plan, trial))
+    return bought(where, final_gains(plan, trial)) if trial else TOO_FEW

@@ -10,6 +10,7 @@ import torch
 from spacy.tokens import Doc
 
 from ...encoder.cache import attach_features
+from ...models.shim import soften
 from ..store import Step
 from .corpus import Corpus
 from .spacy_train import Trained, Trainer, joined
@@ -61,11 +62,6 @@ def best_temperature(aims: Sequence[Aim]) -> float:
         return sum((sure(temperature).mean() - aim) ** 2 for sure, aim in aims)
 
     return float(min(CANDIDATES, key=gaps))
-
-
-def soften(pipe: Any, *temperatures: float) -> None:
-    """A tagger takes one, and a parser those of heads and of relations."""
-    pipe.model.shims[0].module.soften(*temperatures)
 
 
 def tempered(
