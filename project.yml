@@ -40,7 +40,7 @@ vars:
   # One code or several. Translations are in the first, which the strategy `pos`
   # compares with. With the base, `en` alone takes no treebank from the data folder.
   source_lang: "en"
-  # The encoding of the raw text. CoNLL-U is always UTF-8.
+  # The encoding of the raw text and its translations. CoNLL-U is always UTF-8.
   encoding: "utf-8"
   # The licence of the files that state none, for the model's metadata.
   license: ""
@@ -79,6 +79,9 @@ vars:
   # Whether to parse the pool jointly with its translations. The workflow `selftrain-
   # bitext` sets it.
   bitext: false
+  # With `bitext`, a file that has on each line the translation of that line of `raw`.
+  # Give one for each `raw` file.
+  translations: ""
   # A file from `xling fit`, in place of the joint model's default weights.
   weights: ""
 
@@ -105,7 +108,7 @@ vars:
   workers: ""
   # The disk space for the pool's features, which take 9 KB a word. A pool that needs
   # more is encoded anew in each round, and only its selection is stored.
-  cache_gb: 3
+  cache_gb: ""
 
   # --- The wheel, and downloads
   # The version of the model's wheel.
@@ -146,6 +149,7 @@ vars:
     \"batch_size=${vars.batch_size}\"
     \"seed=${vars.seed}\"
     \"bitext=${vars.bitext}\"
+    \"translations=${vars.translations}\"
     \"weights=${vars.weights}\"
     \"student_encoder=${vars.student_encoder}\"
     \"student_pool=${vars.student_pool}\"

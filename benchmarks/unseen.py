@@ -4,6 +4,7 @@
 
 The variables are the workflow's. Each language's result goes to results/NAME/LANG.json,
 and one that is there is not run again. No tags or trees of the language are used.
+With bitext=true, languages without parallel text are left out.
 """
 
 from pathlib import Path
@@ -64,6 +65,8 @@ def measure(plan, gold, lines):
     }
     if lines and plan.settings.rounds:
         result |= {"pool": size(plan.pool), "after": scores(plan.settings.rounds)}
+    if plan.judged:
+        result["trust"] = plan.judged.trust._asdict()
     return result
 
 
@@ -71,7 +74,7 @@ def run(folder, lang, variables, path):
     tests = treebank_files(folder, lang, "test")
     gold = [sentence for file in tests for sentence in read_gold(file)]
     variables = [f"data={folder}", f"lang={lang}", "pos_corpus=none", *variables]
-    if text_files(folder / "raw", rf"{lang}\.txt"):
+    if "bitext=true" in variables or text_files(folder / "raw", rf"{lang}\.txt"):
         plan = Plan.of(variables)
         lines = sum(1 for _ in plan.target.raw_lines())
     else:  # the estimate alone gets the test file's text
@@ -92,6 +95,9 @@ def main(
     reuse_freed_memory()
     collect_garbage_less_often()
     for code in lang or all_files(folder):
+        is_translated = text_files(folder / "parallel", rf".*-{code}\.tsv")
+        if "bitext=true" in (variables or []) and not is_translated:
+            continue
         found = run(folder, code, variables or [], results / name / f"{code}.json")
         stages = (f"{found[s]['las']:.1f}" for s in ("before", "after") if s in found)
         estimate = estimated_las(found["confidence"])

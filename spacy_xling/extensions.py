@@ -19,6 +19,7 @@ WORDS = "words"
 STORED_WORDS = "xling_words"  # their name in the DocBins of version 0.1
 # A tag's number, and how far to trust it. It goes from the tagger to the parser alone.
 GUESS = "xling_guess"
+TAG_WEIGHT = "xling_tag_weight"  # of its tag's loss, in a round's selection
 TOKEN_ATTRIBUTES = (*PROBABILITIES, WORDS, STORED_WORDS)
 
 # Keys of Doc.user_data.

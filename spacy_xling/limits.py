@@ -2,6 +2,8 @@
 
 MAX_SENTENCE_WORDS = 2_000
 MAX_PAIR_WORDS = 100  # on either side, for joint parsing
+MIN_LEXICON_PAIRS = 100
+MAX_LEXICON_CELLS = 8_000_000  # each a source word with a target word of its pair
 MAX_LINE_CHARS = 1_000_000
 MAX_TOKEN_CHARS = 1_000
 MAX_WORD_PIECES = 24

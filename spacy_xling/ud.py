@@ -48,6 +48,11 @@ def word_form(text: str) -> str:
     return nfc(INVISIBLE.sub("", text)).strip()
 
 
+def without_diacritics(text: str) -> str:
+    parts = unicodedata.normalize("NFD", text)
+    return "".join(char for char in parts if not unicodedata.combining(char))
+
+
 def sentence_key(text: str) -> str:
     """Equal for sentences that differ only in case, spacing and punctuation."""
     return "".join(filter(str.isalnum, nfc(text).casefold()))

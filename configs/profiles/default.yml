@@ -6,8 +6,9 @@ vars:
   adapt: true
   pool: 10000
   rounds: 2
-bitext_vars:  # with translations, whose trees stay good further down the pool
-  rounds: 3
+bitext_vars:  # with translations
+  rounds: 3  # their trees stay good further down the pool
+  cache_gb: 10  # for the features of both sides
 layers: [5, 6, 7, 8, 9, 10]
 depth: 12  # the layers are for an encoder this deep
 select_share: 0.25  # of the pool, where `select` is empty
@@ -50,6 +51,8 @@ from_base:  # with base=true, in place of everything above but `vars`
     encoder: auto
     pool: 3000
     rounds: 1
+  bitext_vars:
+    cache_gb: 4
   select_share: 0.8
   components:
     components.pgn_tagger.model.tok2vec.word_dropout: 0.15
@@ -74,3 +77,10 @@ from_base:  # with base=true, in place of everything above but `vars`
   rounds:
     tagger: {epochs: 1, min_steps: 20, config: *tagger}
     parser: {epochs: 1, min_steps: 20, config: *parser}
+  bitext:  # what changes with translations
+    own_embeddings:
+      tagger: {affixes: true, scale: 2}
+      parser: {affixes: true, scale: 7}
+    least_prob: 0.3  # a head or tag with less gives no loss
+    more_epochs: 1
+    untrusted_epochs: 1  # on top of those, as far as the parser is not trusted

@@ -29,15 +29,15 @@ def estimated_las(confidence: float) -> float:
     return min(max(SLOPE * confidence + INTERCEPT, 0), 100)
 
 
-def outlook(confidence: float) -> str:
+def outlook(confidence: float, translated: bool = False) -> str:
     las = estimated_las(confidence)
-    advice = (
-        "The encoder hardly knows this language, so neither raw text nor translations "
-        "will add much. Even 50 corrected trees (`target_trees`) would."
-        if las < UNKNOWN_BELOW
-        else "Raw text will add little. Corrected trees (`target_trees`) would "
-        "help more than translations."
-    )
+    trees = "corrected trees (`target_trees`)"
+    unknown = "The encoder hardly knows this language, so raw text will add little."
+    if las >= UNKNOWN_BELOW:
+        advice = f"Raw text will add little. Translations help less than {trees}."
+    else:
+        workflow = "" if translated else " (`selftrain-bitext`)"
+        advice = f"{unknown} Translations{workflow} add much, and so do 50 {trees}."
     return (
         f"Expect a LAS of about {las:.0f} from the base alone, give or take "
         f"{TYPICAL_ERROR}. LAS is the share of words with the right head and relation, "

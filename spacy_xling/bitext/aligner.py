@@ -1,8 +1,10 @@
 """Joint parsing and alignment of pairs of Docs."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -11,19 +13,21 @@ from spacy.language import Language
 from spacy.tokens import Doc, Token
 from spacy.util import minibatch
 
-from ..doc_arrays import one_sentence, set_columns
+from ..doc_arrays import one_sentence, set_columns, words_of
 from ..encoder.frozen import FrozenTransformer
 from ..errors import XlingError
 from ..extensions import token_words
 from ..formats.aligned_folder import whole_sentence
 from ..formats.links import Link
-from ..pipeline.loading import names_of
+from ..pipeline.loading import component, names_of
 from .drawing import draw_pair
-from .joint_parsing import Half, parse_jointly
+from .halves import BATCH_PAIRS, Half
+from .joint_parsing import JointModel
 from .model.decoding import Fallback
-from .model.weights import Weights
+from .model.lexicon import Lexicon
+from .model.weights import Weights, own_vectors
 
-BATCH_PAIRS = 128
+SAMPLED_PAIRS = 2_000  # trust is set by a batch that is spread over so many
 
 Text = str | Doc
 
@@ -58,8 +62,27 @@ class Aligner:
         self, source: Language, target: Language, weights: str | Path | None = None
     ) -> None:
         self.pipelines = source, target
-        self.weights = Weights.load(weights)
+        self.model = JointModel(Weights.load(weights))
         self._parsers = [_name_of(nlp, "biaffine_parser") for nlp in self.pipelines]
+
+    @property
+    def weights(self) -> Weights:
+        return self.model.weights
+
+    def learn(self, pairs: Iterable[tuple[Text, Text]]) -> bool:
+        """Learn a lexicon from the pairs, and how far to trust each model.
+
+        It reads no more than it needs, changes no Doc, and says if they were enough.
+        """
+        self.model, rest = JointModel(self.weights), iter(pairs)
+        if not self.weights.is_lexical:
+            return False
+        first = list(islice(rest, SAMPLED_PAIRS))
+        if lexicon := Lexicon.learn(map(self._words, chain(first, rest))):
+            sample = first[:: math.ceil(len(first) / BATCH_PAIRS)]
+            halves = self.halves([(_copy(a), _copy(b)) for a, b in sample])
+            self.model = JointModel(self.weights, lexicon).judged([halves])
+        return bool(lexicon)
 
     def __call__(self, source: Text, target: Text) -> AlignedPair:
         return next(self.pipe([(source, target)]))
@@ -70,7 +93,7 @@ class Aligner:
         """Each side is taken for one sentence. A Doc is annotated in place."""
         for batch in minibatch(pairs, batch_size):
             halves = self.halves(batch)
-            *parses, results = parse_jointly(*halves, self.weights)
+            *parses, results = self.model.parse(*halves)
             finished = []
             for nlp, name, half, own in zip(
                 self.pipelines, self._parsers, halves, parses
@@ -91,7 +114,11 @@ class Aligner:
             later = nlp.pipe_names[nlp.pipe_names.index(name) :]
             docs = nlp.pipe((_sentence(nlp, text) for text in texts), disable=later)
             parser: Any = nlp.get_pipe(name)
-            found.append(Half(list(docs), parser, self._vectors_for(nlp)))
+            tagger = component(nlp, "pgn_tagger")
+            pipe: Any = nlp.get_pipe(_name_of(nlp, "xling_transformer"))
+            reads = pipe.model.source, list(pipe.model.attrs["layers"])
+            vectors = own_vectors(self.weights, *reads) or self.encoder.predict
+            found.append(Half(list(docs), parser, vectors, tagger, reads))
         return found[0], found[1]
 
     @cached_property
@@ -100,20 +127,22 @@ class Aligner:
         encoder.initialize()
         return encoder
 
-    def _vectors_for(self, nlp: Language) -> Any:
-        """The pipeline's own pass serves, if it has our encoder's layers."""
-        pipe: Any = nlp.get_pipe(_name_of(nlp, "xling_transformer"))
-        layers, wanted = pipe.model.attrs["layers"], self.weights.layers
-        if pipe.model.source == self.weights.encoder and set(wanted) <= set(layers):
-            columns = list(map(layers.index, wanted))
-            return lambda docs: [doc.tensor[:, columns] for doc in docs]
-        return self.encoder.predict
+    def _words(self, pair: tuple[Text, Text]) -> tuple[list[str], list[str]]:
+        found = []
+        for nlp, text in zip(self.pipelines, pair):
+            doc, view = _sentence(nlp, _copy(text)), component(nlp, "xling_words")
+            found.append(words_of(view(doc) if view else doc))
+        return found[0], found[1]
 
 
 def _name_of(nlp: Language, factory: str) -> str:
     if names := names_of(nlp, factory):
         return names[0]
     raise XlingError(f"The pipeline {nlp.meta['name']!r} has no {factory}.")
+
+
+def _copy(text: Text) -> Text:
+    return text if isinstance(text, str) else text.copy()
 
 
 def _sentence(nlp: Language, text: Text) -> Doc:

@@ -1,7 +1,6 @@
 """Fits the joint model to users' gold links and trees: the work behind `xling fit`."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
@@ -13,17 +12,16 @@ from ..errors import XlingError, listed
 from ..formats.conllu import Sentence
 from ..formats.links import Link, parse_links
 from ..formats.overwriting import protect
-from ..formats.pairs import Entry, read_pairs, to_doc
+from ..formats.pairs import Entry, read_pairs
 from ..formats.text import describe, read_lines
 from ..pipeline.inspection import stored_files
 from ..pipeline.loading import load_pipeline
 from .aligner import BATCH_PAIRS, Aligner
-from .joint_parsing import unfit
-from .model.decoding import Fallback, pose
+from .model.decoding import Fallback
 from .model.learning import Gold, fit
 from .model.problem import Problem
-from .model.sides import Side
 from .model.weights import DEFAULT
+from .streaming import docs_of
 
 
 class GoldPair(NamedTuple):
@@ -77,34 +75,19 @@ def _heads(side: object) -> list[int | None]:
     return [None] * len(str(side).split())
 
 
-def sides(
-    aligner: Aligner, entries: Iterable[Entry]
-) -> Iterator[tuple[Side, Side] | Fallback]:
-    """Of tokenised pairs, with the trees that they have withheld."""
-    source, target = aligner.pipelines
-    for batch in minibatch(entries, BATCH_PAIRS):
-        first, second = aligner.halves(
-            [
-                (to_doc(source, e.source, True), to_doc(target, e.target, True))
-                for e in batch
-            ]
-        )
-        reasons = list(map(unfit, first.docs, second.docs))
-        fit = [i for i, reason in enumerate(reasons) if reason is None]
-        found = ((a[0], b[0]) for a, b in zip(first.sides(fit), second.sides(fit)))
-        yield from (reason or next(found) for reason in reasons)
-
-
 def examples(
     aligner: Aligner, pairs: list[GoldPair]
 ) -> tuple[list[tuple[Problem, Gold]], Counter[Fallback]]:
     """Those that the joint model can take, and why it cannot take the others."""
-    posed = [
-        both if isinstance(both, Fallback) else pose(*both, aligner.weights)
-        for both in sides(aligner, (pair.entry for pair in pairs))
-    ]
-    usable = [(p, pair.gold) for p, pair in zip(posed, pairs) if isinstance(p, Problem)]
-    return usable, Counter(p for p in posed if isinstance(p, Fallback))
+    usable, skipped = [], Counter[Fallback]()
+    for batch in minibatch(pairs, BATCH_PAIRS):
+        docs = docs_of(aligner, (pair.entry for pair in batch), tokenized=True)
+        for pair, posed in zip(batch, aligner.model.pose(*aligner.halves(list(docs)))):
+            if isinstance(posed, Fallback):
+                skipped[posed] += 1
+            else:
+                usable.append((posed.problem, pair.gold))
+    return usable, skipped
 
 
 def fit_files(
@@ -127,11 +110,12 @@ def fit_files(
     for nlp in aligner.pipelines:
         protect(stored_files(nlp), output)
     protect(Path(aligner.weights.encoder).glob("*"), output)
+    aligner.learn(docs_of(aligner, (p.entry for p in annotated), tokenized=True))
     usable, skipped = examples(aligner, annotated)
     if not usable:
         raise XlingError(f"No pair of {inputs[0]} can be aligned: {listed(skipped)}.")
     names = usable[0][0].names
-    theta = fit(usable, aligner.weights.vector(names), epochs=epochs)
+    theta = fit(usable, aligner.model.theta(names), epochs=epochs)
     origin = f"Fitted on {inputs[0].name}, starting from: {aligner.weights.origin}"
-    aligner.weights.with_vector(names, theta, origin).save(output)
+    aligner.weights.with_vector(names, theta, origin, aligner.model.trust).save(output)
     return len(usable), skipped

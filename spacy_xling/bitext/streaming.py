@@ -1,8 +1,9 @@
 """Streams parallel text into a folder: the work behind `xling align`."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import tee
 from pathlib import Path
 
 from spacy.tokens import Doc
@@ -52,10 +53,12 @@ def align_files(
     source, target = (load_pipeline(model, subtypes) for model in models)
     aligner = Aligner(source, target, weights)
     counts: Counter[Fallback | None] = Counter()
+    ahead, everything = tee(_forgetting_tags(aligner, read()) if overwrite else read())
+    with source.memory_zone(), target.memory_zone():
+        aligner.learn(docs_of(aligner, ahead, tokenized))
+    del ahead  # or all that follows would be held for it
     with open_folder(folder) as files, progress("Aligning", total, "pairs") as bar:
-        for entries in minibatch(read(), BATCH_PAIRS):
-            if overwrite:
-                _forget_tags(aligner, entries)
+        for entries in minibatch(everything, BATCH_PAIRS):
             for fallback, texts in _align(
                 aligner, entries, tokenized, confidence, counts.total()
             ):
@@ -79,11 +82,20 @@ def _check(
     return total
 
 
-def _forget_tags(aligner: Aligner, entries: list[Entry]) -> None:
+def _forgetting_tags(aligner: Aligner, entries: Iterator[Entry]) -> Iterator[Entry]:
     for entry in entries:
         for nlp, side in zip(aligner.pipelines, (entry.source, entry.target)):
             if isinstance(side, Sentence):
                 forget_tags(nlp, side)
+        yield entry
+
+
+def docs_of(
+    aligner: Aligner, entries: Iterable[Entry], tokenized: bool
+) -> Iterator[tuple[Doc, Doc]]:
+    source, target = aligner.pipelines
+    for e in entries:
+        yield to_doc(source, e.source, tokenized), to_doc(target, e.target, tokenized)
 
 
 def _align(
@@ -92,10 +104,7 @@ def _align(
     source, target = aligner.pipelines
     results = []
     with source.memory_zone(), target.memory_zone():
-        pairs = (
-            (to_doc(source, e.source, tokenized), to_doc(target, e.target, tokenized))
-            for e in entries
-        )
+        pairs = docs_of(aligner, entries, tokenized)
         for number, (entry, pair) in enumerate(
             zip(entries, aligner.pipe(pairs)), done + 1
         ):

@@ -3,7 +3,6 @@
 They start at zero, so a trained model can take them on without changing its results.
 """
 
-import unicodedata
 from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
 from typing import Any
@@ -17,7 +16,7 @@ from thinc.types import Floats2d
 from torch import Tensor, nn
 
 from ..doc_arrays import split_by_doc
-from ..ud import nfc
+from ..ud import nfc, without_diacritics
 from .architectures import Tok2Vec
 from .dropout import Dropout
 from .linear import Linear
@@ -47,9 +46,7 @@ class Table(nn.Module):
 def word_keys(word: str) -> tuple[int, ...]:
     """Hashes of it in lower case, of that without diacritics, and of its ending."""
     lower = nfc(word.lower())
-    parts = unicodedata.normalize("NFD", lower)
-    bare = "".join(char for char in parts if not unicodedata.combining(char))
-    return _hashes((lower, bare, lower[-3:]))
+    return _hashes((lower, without_diacritics(lower), lower[-3:]))
 
 
 @lru_cache(maxsize=20_000)

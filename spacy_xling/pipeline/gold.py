@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..doc_arrays import sentence_lengths
-from ..extensions import WEIGHT, get_column
+from ..extensions import TAG_WEIGHT, WEIGHT, get_column
 from ..models.architectures import tag_numbers
 
 Ints = NDArray[np.int64]
@@ -36,6 +36,11 @@ def counterparts(example: Example) -> Ints:
 def gold_tags(example: Example) -> Ints:
     """Indices into UPOS, or -1."""
     return np.append(tag_numbers(example.reference), 0)[counterparts(example)] - 1
+
+
+def tag_weights(example: Example) -> NDArray[np.float32]:
+    weights = [1 if w is None else w for w in get_column(example.reference, TAG_WEIGHT)]
+    return np.array([*weights, 0], dtype=np.float32)[counterparts(example)]
 
 
 def gold_arcs(example: Example) -> tuple[Ints, list[str], NDArray[np.float32]]:

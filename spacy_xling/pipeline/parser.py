@@ -203,9 +203,11 @@ class BiaffineParser(Versioned, TrainablePipe):
         )
         return [Distribution(arcs[:, : len(arcs) + 1], labels) for arcs, labels in rows]
 
-    def parse_of(self, heads: Any, head_probs: Any, scores: Distribution) -> Parse:
-        """For a tree that was found elsewhere, with every head's probability."""
-        at_heads = scores.labels[np.arange(len(heads)), heads]
+    def parse_of(self, heads: Any, head_probs: Any, at_heads: Any) -> Parse:
+        """For a tree that was found elsewhere, with every head's probability.
+
+        `at_heads` has the labels' log-probabilities in that tree.
+        """
         labels, label_prob = self.relations.best(heads, at_heads, self.subtypes)
         head_prob, rival_prob = _chosen_and_rival(heads, head_probs)
         return Parse(heads, labels, head_prob, label_prob, rival_prob)

@@ -37,6 +37,12 @@ class Relations:
             total[..., self._parent[subtype]] += probs[..., subtype]
         return total
 
+    def shifted(self, log_probs: Floats, odds: Any) -> Floats:
+        """Add log-odds to the first relations and their subtypes, and normalise."""
+        odds = np.pad(odds, ((0, 0), (0, self.plain - odds.shape[1])))
+        scores = log_probs + odds[:, self._parent].astype(np.float32)
+        return scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)
+
     def best(self, heads: Any, log_probs: Floats, subtypes: bool) -> tuple[Any, Floats]:
         """Each word's label and its probability.
 

@@ -22,7 +22,7 @@ from ..models.losses import weighted_loss
 from ..ud import ANY_LANGUAGE, UPOS
 from .base import Versioned
 from .batching import in_pieces
-from .gold import gold_tags, sample_docs
+from .gold import gold_tags, sample_docs, tag_weights
 
 DEFAULT_MODEL = {
     "@architectures": "spacy_xling.PGNTagger.v1",
@@ -46,6 +46,16 @@ def _trust(doc: Doc, probs: Probs, doubt: float) -> NDArray[np.floating]:
     lengths = np.array(sentence_lengths(doc), dtype=np.intp)
     means = np.add.reduceat(probs, lengths.cumsum() - lengths) / lengths
     return probs * np.repeat(means, lengths) ** doubt
+
+
+def _annotate(doc: Doc, probs: Probs, is_given: Any, doubt: float) -> None:
+    tags, best = doc.to_array("POS").reshape(-1), _TAG_IDS[probs.argmax(axis=1)]
+    set_columns(doc, ["POS"], np.where(is_given, tags, best))
+    numbers = tag_numbers(doc)  # 0 for a tag outside UD
+    chosen = probs[np.arange(len(doc)), numbers - 1] * (numbers > 0)
+    set_column(doc, "pos_prob", chosen.tolist())
+    trust = np.where(is_given, 1, _trust(doc, np.where(is_given, 1, chosen), doubt))
+    set_column(doc, GUESS, zip(numbers.tolist(), trust.tolist()))
 
 
 def score_tags(examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
@@ -142,18 +152,15 @@ class PGNTagger(Versioned, TrainablePipe):
 
     def set_annotations(self, docs: Iterable[Doc], scores: Sequence[Probs]) -> None:
         for doc, probs in zip(docs, scores, strict=True):
-            tags = doc.to_array("POS").reshape(-1)
-            best = _TAG_IDS[probs.argmax(axis=1)]
-            set_columns(
-                doc, ["POS"], best if self.overwrite else np.where(tags, tags, best)
-            )
-            numbers = tag_numbers(doc)  # 0 for a tag outside UD
-            chosen = probs[np.arange(len(doc)), numbers - 1] * (numbers > 0)
-            set_column(doc, "pos_prob", chosen.tolist())
-            is_given = (tags > 0) & (not self.overwrite)
-            sure, doubt = np.where(is_given, 1, chosen), self.cfg.get("doubt", DOUBT)
-            trust = np.where(is_given, 1, _trust(doc, sure, doubt))
-            set_column(doc, GUESS, zip(numbers.tolist(), trust.tolist()))
+            is_given = (doc.to_array("POS").reshape(-1) > 0) & (not self.overwrite)
+            _annotate(doc, probs, is_given, self.cfg.get("doubt", DOUBT))
+
+    def revise(
+        self, docs: list[Doc], scores: list[Probs], given: list[Any], share: float
+    ) -> None:
+        """Replace its guesses by ones in which its own have only that share."""
+        for doc, probs, is_given in zip(docs, scores, given, strict=True):
+            _annotate(doc, probs, is_given, share * self.cfg.get("doubt", DOUBT))
 
     def update(
         self,
@@ -178,8 +185,9 @@ class PGNTagger(Versioned, TrainablePipe):
         return losses
 
     def get_loss(self, examples: Iterable[Example], scores: Any) -> tuple[float, Any]:
-        gold = np.concatenate([gold_tags(eg) for eg in examples])
-        return weighted_loss(scores, gold, (gold >= 0).astype(np.float32) / len(gold))
+        found = [(gold_tags(eg), tag_weights(eg)) for eg in examples]
+        gold, weights = map(np.concatenate, zip(*found))
+        return weighted_loss(scores, gold, (gold >= 0) * weights / len(gold))
 
     def _id(self, language: str | None) -> int:
         language = language or self.language

@@ -12,6 +12,7 @@ from ..base.stored import AUTO
 from ..encoder.pieces import word_pieces
 from ..errors import XlingError
 from ..evaluation.tables import score_table
+from ..limits import MIN_LEXICON_PAIRS
 from .base.commands import BASE_COMMANDS, run_base_command
 from .distillation import Distillation
 from .encoders import check_encoder
@@ -69,7 +70,7 @@ def convert(plan: Plan) -> None:
     vocabulary = plan.encoder.loaded().vocabulary
     _done(*plan.source_treebanks, plan.pool)
     if plan.settings.bitext:
-        plan.aligner_encoder.loaded()
+        _check_translations(plan)
     words = [token.text for doc in islice(plan.pool.docs(), 500) for token in doc]
     pieces, unknown_id = word_pieces(vocabulary, words), vocabulary.unknown_id
     unknown = sum(unknown_id in pieces[word] for word in words) / len(words)
@@ -81,11 +82,27 @@ def convert(plan: Plan) -> None:
             "Expect poor trees, or choose another `encoder`."
         )
     if (confidence := plan.base_confidence) is not None:
-        msg.info("What to expect", outlook(confidence))
+        msg.info("What to expect", outlook(confidence, plan.settings.bitext))
     if plan.base and plan.source.treebanks:
         msg.warn(
             "The parser takes on the conventions of the `source` treebank, which can "
             "do more harm than good. With a `test` file, the run shows which it does."
+        )
+
+
+def _check_translations(plan: Plan) -> None:
+    if plan.aligner_encoder:
+        plan.aligner_encoder.loaded()
+    if plan.weights.is_lexical and not plan.lexicon:
+        msg.warn(
+            f"There are fewer than {MIN_LEXICON_PAIRS} pairs of sentences, which is "
+            "too few to learn a lexicon from. Links will come from the encoder alone."
+        )
+    lang = plan.source.first_lang
+    if plan.base and not (plan.base.learned_from(lang) or lang in plan.source.langs):
+        msg.warn(
+            f"The translations are taken to be in {lang!r}, and the base has learned "
+            "from no treebank of that language. Their trees will be less reliable."
         )
 
 
@@ -177,6 +194,13 @@ def _hand_over(plan: Plan, wheel: Path) -> None:
 
 
 def _select(plan: Plan, number: int) -> None:
+    if plan.judged and number == 1:
+        trust = plan.judged.trust
+        msg.info(
+            f"The parser's encoder finds {trust.known:.0%} of the links between words. "
+            f"So the trust in the parser's own trees is {trust.trees:.0%}. That in the "
+            f"aligner's encoder is {trust.aligner:.0%}."
+        )
     chosen, pool = plan.selected(number), plan.pool
     selected, all_of = (corpus.words / corpus.sentences for corpus in (chosen, pool))
     msg.good(

@@ -1,14 +1,24 @@
 """What a base's tagger and parser go on to learn, before the rounds and in them."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..base.stored import Base
-from .profiles import FromBase
+from ..bitext.model.weights import Trust
+from .profiles import FromBase, WithTranslations
 from .settings import Settings
 from .steps.corpus import Corpus
 from .steps.from_base import Lesson, Start, started, tuned
 from .steps.spacy_train import Trained, Trainer, repeats
 from .steps.tempering import tempered
+
+
+class Round(NamedTuple):
+    """What a round has to learn from."""
+
+    pool: Corpus
+    selected: Corpus
+    trust: Trust  # in the models that annotated them
 
 
 @dataclass(frozen=True)
@@ -22,11 +32,23 @@ class Continuation:
     source: tuple[Corpus, ...]  # related treebanks, of which there may be none
     source_langs: list[str]
 
+    @property
+    def least_prob(self) -> float:
+        """A head or tag with less gives no loss."""
+        return self._translated.least_prob
+
+    @property
+    def _translated(self) -> WithTranslations:
+        return self.recipes.bitext if self.settings.bitext else WithTranslations()
+
     def start(self, name: str) -> Trained:
         """As it is in the base."""
         wanted = self.settings.subtypes and name == "parser"
         subtypes = {"components.biaffine_parser.subtypes": wanted}
-        start = Start(self.recipes.components | subtypes, self.recipes.own_embeddings)
+        if (own := self.recipes.own_embeddings) is not None:
+            more: dict[Any, Any] = self._translated.own_embeddings
+            own = own | more.get(name, {})
+        start = Start(self.recipes.components | subtypes, own)
         return started(self.trainer, name, self.base, start)
 
     def on_source(self, name: str) -> Trained:
@@ -41,10 +63,11 @@ class Continuation:
         return tuned(self.trainer, name, recipe, self.settings.lang, start, lessons)
 
     def on_selected(
-        self, name: str, start: Trained, pool: Corpus, selected: Corpus, *own: Corpus
+        self, name: str, start: Trained, data: Round, *own: Corpus
     ) -> Trained:
         """With the user's `own` corpus and some of the source, lest it forget them."""
         settings, ratio = self.settings, self.recipes.given_ratio
+        pool, selected, trust = data
         lessons = [Lesson(selected)]
         lessons += [Lesson(each, repeats(each, selected.words, ratio)) for each in own]
         if settings.mix == "both":
@@ -52,5 +75,10 @@ class Continuation:
             share = min(ratio * selected.words / max(words, 1), 1)
             lessons += [Lesson(each, share, settings.alpha) for each in self.source]
         recipe = getattr(self.recipes.rounds, name)
+        block = self._translated
+        more = block.more_epochs + (1 - trust.trees) * block.untrusted_epochs
+        recipe = recipe.model_copy(update={"epochs": recipe.epochs + more})
         student = tuned(self.trainer, name, recipe, settings.lang, start, lessons)
-        return tempered(self.trainer, settings.lang, student, start, pool)
+        return tempered(
+            self.trainer, settings.lang, student, start, pool, settings.bitext
+        )

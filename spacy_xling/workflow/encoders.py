@@ -58,6 +58,11 @@ class Encoder:
     def cache(self) -> FeatureCache:
         return FeatureCache.shared(self.cache_root, FrozenTransformer(**self.config))
 
+    @property
+    def reads(self) -> tuple[str, list[int]]:
+        """Its name and its layers, of which there may be none stated."""
+        return self.name, self.config["layers"] or []
+
     def features(self, sentences: Sequence[Words]) -> list[Features]:
         return self.cache.get(sentences)
 

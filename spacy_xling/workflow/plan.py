@@ -13,11 +13,11 @@ from typing import Self
 from ..base.choice import find_base
 from ..base.stored import AUTO, Base
 from ..bitext import require_numba
-from ..bitext.model.weights import Weights
+from ..bitext.model.weights import Trust, Weights, own_vectors
 from ..devices import use_gpu
 from ..errors import XlingError
 from .assembly import Assembly
-from .continuation import Continuation
+from .continuation import Continuation, Round
 from .data.finding import find_data
 from .data.source import Source
 from .data.target import Target
@@ -27,6 +27,7 @@ from .settings import Settings
 from .steps import (
     annotation,
     correction,
+    evidence,
     outlook,
     parsers,
     scoring,
@@ -35,7 +36,7 @@ from .steps import (
     treebanks,
 )
 from .steps.annotation import AnnotatedPool
-from .steps.annotator import Hardware, Job, Joint
+from .steps.annotator import Hardware, Job, Joint, Judged, Learned
 from .steps.corpus import Corpus
 from .steps.pool import Pool, drawn_pool, translated_pool
 from .steps.scoring import Scored
@@ -125,7 +126,10 @@ class Plan:
         return Weights.load(self.settings.weights)
 
     @cached_property
-    def aligner_encoder(self) -> Encoder:
+    def aligner_encoder(self) -> Encoder | None:
+        """None if the parser's own has what the aligner needs."""
+        if own_vectors(self.weights, *self.encoder.reads):
+            return None
         return Encoder(self.weights.encoder, self.weights.layers)
 
     # From the user's files
@@ -171,6 +175,15 @@ class Plan:
             self.store, self.target, pool, of_source, self.segmentation
         )
 
+    @cached_property
+    def lexicon(self) -> Learned | None:
+        """Of the user's pairs, if they are enough and the weights can use one."""
+        if not (self.settings.bitext and self.weights.is_lexical):
+            return None
+        sides = self.for_source().segmentation, self.segmentation
+        found = evidence.learned(self.store, self.target, self.pool, *sides)
+        return found if found.enough else None
+
     # Before self-training
 
     @cached_property
@@ -212,6 +225,14 @@ class Plan:
             self.trainer, recipe, self.source_corpus, self.source_parser
         )
 
+    @cached_property
+    def judged(self) -> Judged | None:
+        """Later models have learned from the pairs, and so cannot be judged by them."""
+        if not self.lexicon:
+            return None
+        lang, job = self.target.lang, self._unjudged_job(1)
+        return evidence.judged(self.store, lang, self.pool, job, self.hardware)
+
     # The rounds, which count from 1
 
     def annotated(self, round: int) -> AnnotatedPool:
@@ -232,7 +253,8 @@ class Plan:
         recipes = self.continuation.recipes if self.continuation else self.profile
         first = settings.select or max(int(size * recipes.select_share), 1)
         count = min(round * first, size)
-        choice = selection.Choice(settings.strategy, count, settings.confidence)
+        least = self.continuation.least_prob if self.continuation else 0
+        choice = selection.Choice(settings.strategy, count, settings.confidence, least)
         pool, lang = self.annotated(round), self.target.lang
         return selection.selected(
             self.store, lang, pool, choice, partial(self.tagged, round)
@@ -244,7 +266,7 @@ class Plan:
             return self.source_parser
         if further := self.continuation:
             teacher, data = self._teacher(round), self._round_data(round)
-            return further.on_selected("parser", teacher, *data)
+            return further.on_selected("parser", teacher, data)
         settings, profile = self.settings, self.profile
         recipe = profile.retrain.after(self._recipe)
         mixture = parsers.Mixture(
@@ -264,7 +286,7 @@ class Plan:
         if not (round and (further := self.continuation)):
             return self.tagger
         teacher, data = self.tagger_after(round - 1), self._round_data(round)
-        return further.on_selected("tagger", teacher, *data, self.pos_corpus)
+        return further.on_selected("tagger", teacher, data, self.pos_corpus)
 
     def assembly(self, round: int) -> Assembly:
         steps = self.tagger_after(round), self.morphology, self.parser(round)
@@ -295,13 +317,18 @@ class Plan:
         config = recipe.config | self.parser_overrides
         return recipe.model_copy(update={"config": config})
 
-    def _round_data(self, round: int) -> tuple[Corpus, Corpus]:
-        return self.annotated(round), self.selected(round)
+    def _round_data(self, round: int) -> Round:
+        trust = self.judged.trust if self.judged else Trust()
+        return Round(self.annotated(round), self.selected(round), trust)
 
     def _teacher(self, round: int) -> Trained:
         return self.parser(round - 1) if round > 1 else self.first_teacher
 
     def _job(self, round: int) -> Job:
+        job = self._unjudged_job(round)
+        return job._replace(joint=job.joint and job.joint._replace(judged=self.judged))
+
+    def _unjudged_job(self, round: int) -> Job:
         components = self.tagger_after(round - 1), self._teacher(round)
         further, joint, source_tagger = self.continuation, None, None
         lang = self.source.first_lang
@@ -309,7 +336,9 @@ class Plan:
             parser = (
                 further.for_language("parser", lang) if further else self.first_teacher
             )
-            joint = Joint(parser, self.weights, self.aligner_encoder)
+            joint = Joint(
+                parser, self.weights, self.aligner_encoder, components[0], self.lexicon
+            )
         compares = self.settings.strategy == "pos"
         if further and (joint or compares):
             source_tagger = further.for_language("tagger", lang)

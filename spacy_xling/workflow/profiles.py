@@ -6,7 +6,7 @@ import re
 from functools import reduce
 from operator import getitem
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 import srsly
 from pydantic import BaseModel, Field, ValidationError
@@ -66,6 +66,15 @@ class BaseRecipes(_Block, frozen=True):
     parser: Recipe
 
 
+class WithTranslations(_Block, frozen=True):
+    """What changes in the rounds, when the pool is parsed jointly."""
+
+    own_embeddings: dict[Literal["tagger", "parser"], dict[str, Any]] = {}
+    least_prob: Annotated[Ratio, Field(le=1)] = 0
+    more_epochs: Ratio = 0
+    untrusted_epochs: Ratio = 0  # on top of those, as far as the parser is not trusted
+
+
 class FromBase(_Block, frozen=True):
     """Takes the place of a profile's other blocks, when a run starts from a base."""
 
@@ -77,6 +86,7 @@ class FromBase(_Block, frozen=True):
     given: BaseRecipes  # on the source and the POS corpus
     rounds: BaseRecipes
     given_ratio: Ratio  # of each of those to a round's selection
+    bitext: WithTranslations = WithTranslations()
 
 
 class _File(_Block, frozen=True):
@@ -160,6 +170,10 @@ def read_profile(path: Path) -> Profile:
         if block.own_embeddings is not None:
             call = {"@architectures": ARCHITECTURE, **block.own_embeddings}
             _check_call(path, "from_base.own_embeddings", call)
+            for name, more in block.bitext.own_embeddings.items():
+                _check_call(
+                    path, f"from_base.bitext.own_embeddings.{name}", call | more
+                )
     if profile.adapt:
         _check_call(path, "adapt.augmenter", profile.adapt.augmenter)
     return profile

@@ -113,7 +113,8 @@ class Settings(BaseModel, extra="forbid", frozen=True):
         rule="it takes ISO 639 codes of two or three small letters, with commas",
     )
     encoding: str = _variable(
-        "utf-8", "The encoding of the raw text. CoNLL-U is always UTF-8."
+        "utf-8",
+        "The encoding of the raw text and its translations. CoNLL-U is always UTF-8.",
     )
     license: str = _variable(
         "",
@@ -209,6 +210,11 @@ class Settings(BaseModel, extra="forbid", frozen=True):
         heading="Translations",
         in_meta=True,
     )
+    translations: str = _variable(
+        "",
+        "With `bitext`, a file that has on each line the translation of that line of "
+        "`raw`. Give one for each `raw` file.",
+    )
     weights: str = _variable(
         "",
         "A file from `xling fit`, in place of the joint model's default weights.",
@@ -263,6 +269,7 @@ class Settings(BaseModel, extra="forbid", frozen=True):
         "The disk space for the pool's features, which take 9 KB a word. A pool that "
         "needs more is encoded anew in each round, and only its selection is stored.",
         ge=0,
+        from_profile=True,
     )
 
     version: str = _variable(

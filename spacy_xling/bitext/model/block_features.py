@@ -6,19 +6,32 @@ linked than not.
 
 import numpy as np
 
+from .lexicon import LexicalLinks
 from .pruning import Chart
 from .sides import CLASSES, Floats, Side
-from .similarity import Similarity, spelling, unit
+from .similarity import LEAST_POSTERIOR, Similarity, spelling, unit
 
 Features = dict[str, Floats]
+
+SIDES = "source", "target"
+# Those that mean nothing where the encoder cannot read the language.
+OF_ENCODER = (
+    "cosine",
+    "lower cosine",
+    "centred cosine",
+    "below the row's best",
+    "below the column's best",
+    "added cosine",
+    "merged cosine",
+)
 
 
 def block_features(
     source: Side, target: Side, similarity: Similarity, chart: Chart
 ) -> Features:
     cells, size = chart.links(), similarity.cosine.size
-    cosines = np.append(similarity.cosine, -np.inf)[cells]
-    best = np.take_along_axis(cells, cosines.argmax(1)[:, None], 1)
+    scores = np.append(similarity.score, -np.inf)[cells]
+    best = np.take_along_axis(cells, scores.argmax(1)[:, None], 1)
     i, j = np.divmod(best[:, 0], chart.shape[1])
     features = {
         name: values[i, j]
@@ -45,9 +58,14 @@ def block_features(
         )
         features[f"{name} adds, being longer"] = extra.sum(1) * longer
         features[f"{name} adds softmax"] = (softmax[rows, columns] * extra).sum(1)
-    gap = similarity.cosine[rows, columns] - cosines.max(1)[:, None]
+    lexical = _lexical(similarity)
+    for name, words, posterior in zip(SIDES, (source_size, target_size), lexical):
+        added = (posterior[rows, columns] * others).sum(1)
+        features[f"{name} adds lexical"] = added * (words > 1)
+    cosine = similarity.cosine[i, j]
+    gap = similarity.cosine[rows, columns] - cosine[:, None]
     features["added cosine"] = (gap * others).sum(1)
-    features["merged cosine"] = _merged_cosine(similarity, chart) - cosines.max(1)
+    features["merged cosine"] = _merged_cosine(similarity, chart) - cosine
     return features
 
 
@@ -60,6 +78,7 @@ def _link_features(source: Side, target: Side, similarity: Similarity) -> Featur
     around[0, 0] = around[-1, -1] = 1.0  # the sentences' ends match
     places = (np.arange(n)[:, None] + 0.5) / n - (np.arange(m) + 0.5) / m
     letters = spelling(source.words, target.words)
+    lexical = _lexical(similarity)
     content = np.add.outer(source.content, target.content)
     return {
         "bias": np.ones_like(cosine),
@@ -71,6 +90,13 @@ def _link_features(source: Side, target: Side, similarity: Similarity) -> Featur
         "row softmax": similarity.by_row,
         "column softmax": similarity.by_column,
         "mutual softmax": mutual,
+        "lexicon": np.full_like(cosine, bool(similarity.lexical)),
+        "lexical row": lexical.by_row,
+        "lexical column": lexical.by_column,
+        "lexical mutual": lexical.mutual,
+        "lexical logarithm": np.log1p(lexical.mutual / LEAST_POSTERIOR),
+        "lexical count": np.log1p(lexical.counts),
+        "lexical count, mutual": np.log1p(lexical.counts) * lexical.mutual,
         "spelling": letters,
         "same word": letters == 1,
         "position": np.abs(places),
@@ -84,6 +110,10 @@ def _link_features(source: Side, target: Side, similarity: Similarity) -> Featur
             source.punctuation, target.punctuation
         ),
     }
+
+
+def _lexical(similarity: Similarity) -> LexicalLinks:
+    return similarity.lexical or LexicalLinks(*np.zeros((3, *similarity.cosine.shape)))
 
 
 def _distortion(mutual: Floats) -> Floats:

@@ -1,6 +1,5 @@
 """From two sides to their trees and links, or to the reason why they get none."""
 
-from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -8,53 +7,47 @@ import numpy as np
 from ...formats.links import Link
 from ...structures.trees import best_tree
 from .mean_field import Posterior, mean_field
-from .problem import Problem
-from .sides import Floats, Side
+from .problem import Candidates, Problem
+from .sides import Fallback, Floats, Side, Tree
 from .similarity import Similarity
 from .weights import Weights
 
-
-class Fallback(StrEnum):
-    """Why a pair's sides were parsed separately."""
-
-    empty = "an empty side"
-    too_long = "too long"
-    no_translation = "no translation"
-
-
-class Tree(NamedTuple):
-    heads: list[int]
-    marginals: Floats
+LEAST_FAMILIAR = 0.2
 
 
 class Analysis(NamedTuple):
     source: Tree
     target: Tree
     links: dict[Link, float]  # with their marginals
+    grid: Floats  # every link's marginal
 
 
-def pose(source: Side, target: Side, weights: Weights) -> Problem | Fallback:
-    similarity = Similarity.of(source, target)
-    if similarity.overall < weights.least_similarity:
+def pose(
+    source: Side, target: Side, similarity: Similarity, weights: Weights
+) -> Candidates | Fallback:
+    """Either the encoder or the lexicon may vouch for a pair."""
+    is_alike = similarity.overall >= weights.least_similarity
+    if not (is_alike or similarity.familiar >= LEAST_FAMILIAR):
         return Fallback.no_translation
-    return Problem.of(source, target, similarity) or Fallback.too_long
+    return Candidates.of(source, target, similarity) or Fallback.too_long
 
 
-def analyse(source: Side, target: Side, weights: Weights) -> Analysis | Fallback:
-    if isinstance(problem := pose(source, target, weights), Fallback):
-        return problem
-    posterior = mean_field(problem, weights.vector(problem.names))
-    return decode(problem, posterior, weights.threshold)
+def analyse(problem: Problem, theta: Floats, threshold: float) -> Analysis:
+    return decode(problem, mean_field(problem, theta), threshold)
 
 
 def decode(problem: Problem, posterior: Posterior, threshold: float) -> Analysis:
     """The trees, and the ITG alignment, with the most expected gain."""
     *trees, alignment = posterior.factors
-    grid = problem.to_links(alignment.marginals)
-    chosen = problem.chart.forest.best(problem.to_blocks(grid - threshold))
-    in_best = problem.to_links(np.isin(range(len(problem.cells)), chosen).astype(float))
+    grid = problem.blocks.to_links(alignment.marginals)
+    chosen = problem.blocks.chart.forest.best(
+        problem.blocks.to_blocks(grid - threshold)
+    )
+    in_best = problem.blocks.to_links(
+        np.isin(range(len(problem.blocks.cells)), chosen).astype(float)
+    )
     links = {
         (i, j): min(float(grid[i, j]), 1.0) for i, j in np.argwhere(in_best).tolist()
     }
     source, target = (Tree(best_tree(tree.marginals), tree.marginals) for tree in trees)
-    return Analysis(source, target, links)
+    return Analysis(source, target, links, grid)

@@ -44,7 +44,7 @@ class Gold(NamedTuple):
                 if head is not None:
                     row[:] = -ARC_CLAMP
                     row[head] = 0.0
-        return [*trees, LINK_CLAMP * problem.to_blocks(self.links)]
+        return [*trees, LINK_CLAMP * problem.blocks.to_blocks(self.links)]
 
 
 def likelihood(

@@ -35,7 +35,7 @@ class Posterior(NamedTuple):
 
 def independent_links(problem: Problem, scores: Floats) -> tuple[float, Floats]:
     """In place of the ITG: each single link is there or not, whatever the others do."""
-    sizes = problem.to_blocks(np.ones(problem.chart.shape))
+    sizes = problem.blocks.to_blocks(np.ones(problem.blocks.chart.shape))
     scores = np.where(sizes == 1, scores, -np.inf)
     normalisers = np.logaddexp(0, scores)
     return float(normalisers.sum()), np.exp(scores - normalisers)
@@ -44,7 +44,7 @@ def independent_links(problem: Problem, scores: Floats) -> tuple[float, Floats]:
 def inferences(problem: Problem, itg: bool = True) -> list[Inference]:
     """For each factor: from its scores to its log partition function and marginals."""
     alone = partial(independent_links, problem)
-    align = problem.chart.forest.marginals if itg else alone
+    align = problem.blocks.chart.forest.marginals if itg else alone
     return [tree_marginals, tree_marginals, align]
 
 
@@ -59,7 +59,7 @@ def mean_field(problem: Problem, theta: Floats, itg: bool = True) -> Posterior:
 
     def grids(factors: list[Factor]) -> tuple[Floats, Floats, Floats]:
         source, target, blocks = (factor.marginals for factor in factors)
-        return source, target, problem.to_links(blocks)
+        return source, target, problem.blocks.to_links(blocks)
 
     def bound(factors: list[Factor]) -> float:
         """E[θ·φ] plus the entropies."""
@@ -76,7 +76,7 @@ def mean_field(problem: Problem, theta: Floats, itg: bool = True) -> Posterior:
         before = factors
         for k in (2, 1, 0):
             pull = correspondence.gradient(grids(factors), problem.masks, weights, k)
-            wanted = own[k] + (problem.to_blocks(pull) if k == 2 else pull)
+            wanted = own[k] + (problem.blocks.to_blocks(pull) if k == 2 else pull)
             for step in _STEPS:
                 scores = factors[k].scores + step * (wanted - factors[k].scores)
                 trial = [

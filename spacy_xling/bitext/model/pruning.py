@@ -48,19 +48,19 @@ def prune(similarity: Similarity) -> Chart | None:
 
 def choose_anchors(similarity: Similarity, threshold: float) -> NDArray[np.bool_]:
     """Mutual best matches, surest first, but for those that no ITG could add."""
-    cosine = similarity.cosine
+    score = similarity.score
     sureness = np.minimum(similarity.by_row, similarity.by_column)
-    best_source = cosine.argmax(0)
+    best_source = score.argmax(0)
     matches = [
         (i, j)
-        for i, j in enumerate(cosine.argmax(1).tolist())
+        for i, j in enumerate(score.argmax(1).tolist())
         if best_source[j] == i and sureness[i, j] >= threshold
     ]
     if not is_itg(matches):
         ranked, matches = sorted(matches, key=lambda link: -sureness[link]), []
         for link in ranked:
             matches += [link] * is_itg([*matches, link])
-    anchors = np.zeros(cosine.shape, dtype=bool)
+    anchors = np.zeros(score.shape, dtype=bool)
     for link in matches:
         anchors[link] = True
     return anchors
@@ -76,7 +76,7 @@ def _likely_links(
 ) -> NDArray[np.bool_]:
     """Among the words without an anchor: their best matches, and anchors' diagonals."""
     free = np.outer(~anchors.any(1), ~anchors.any(0))
-    distance = np.where(free, -similarity.cosine, np.inf)
+    distance = np.where(free, -similarity.score, np.inf)
     likely = distance.argsort(1).argsort(1) < count
     likely |= distance.argsort(0).argsort(0) < count
     likely[1:, 1:] |= anchors[:-1, :-1]

@@ -1,5 +1,6 @@
 """What the joint model knows of one sentence of a pair, as arrays."""
 
+from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -24,12 +25,26 @@ _IN_CLASS = np.array(
 )
 
 
+class Fallback(StrEnum):
+    """Why a pair's sides were parsed separately."""
+
+    empty = "an empty side"
+    too_long = "too long"
+    no_translation = "no translation"
+
+
+class Tree(NamedTuple):
+    heads: list[int]
+    marginals: Floats
+
+
 class Side(NamedTuple):
     words: list[str]
     tags: NDArray[np.int64]  # indices into UPOS
     vectors: NDArray[np.floating]  # (words, layers, width), from the aligner's encoder
-    arcs: Floats  # log p(head), of shape (words, 1 + words)
-    relations: Floats  # (words, UD's relations): p(relation), whatever the head
+    # Once it is parsed:
+    arcs: Floats = np.empty(0)  # log p(head), of shape (words, 1 + words)
+    relations: Floats = np.empty(0)  # p(relation) for each word, whatever its head
 
     @property
     def classes(self) -> Floats:

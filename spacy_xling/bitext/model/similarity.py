@@ -5,9 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .lexicon import LexicalLinks
 from .sides import Floats, Side
 
 TEMPERATURE = 0.05
+LEAST_POSTERIOR = 0.01  # the lexicon never rules a link out
+LEXICAL_SHARE = 0.5  # of its evidence counts, beside an encoder that is fully trusted
+FAMILIAR = 2.0  # a link's count
 
 
 def unit(vectors: NDArray[np.floating]) -> Floats:
@@ -24,14 +28,25 @@ class Similarity(NamedTuple):
     source: Floats  # unit vectors of the encoder's top layer
     target: Floats
     cosine: Floats
+    lexical: LexicalLinks | None
+    score: Floats  # the cosine as far as it is trusted, with the lexicon's evidence
     by_row: Floats  # its softmax over the target's words
     by_column: Floats
 
     @classmethod
-    def of(cls, source: Side, target: Side) -> "Similarity":
+    def of(
+        cls,
+        source: Side,
+        target: Side,
+        lexical: LexicalLinks | None = None,
+        trust: float = 1.0,
+    ) -> "Similarity":
         a, b = unit(source.vectors[:, -1]), unit(target.vectors[:, -1])
-        cosine = a @ b.T
-        return cls(a, b, cosine, _softmax(cosine, 1), _softmax(cosine, 0))
+        score = cosine = a @ b.T
+        if lexical:
+            evidence = TEMPERATURE * np.log(lexical.mutual + LEAST_POSTERIOR)
+            score = trust * cosine + (1 - trust * (1 - LEXICAL_SHARE)) * evidence
+        return cls(a, b, cosine, lexical, score, _softmax(score, 1), _softmax(score, 0))
 
     @property
     def mutual(self) -> Floats:
@@ -40,7 +55,18 @@ class Similarity(NamedTuple):
     @property
     def overall(self) -> float:
         """The mean cosine of a word with its best match, on the side that has less."""
-        return float(min(self.cosine.max(axis).mean() for axis in (0, 1)))
+        return _best_matches(self.cosine)
+
+    @property
+    def familiar(self) -> float:
+        """The same for links that the lexicon has seen in other pairs too."""
+        if not (lexical := self.lexical):
+            return 0.0
+        return _best_matches(lexical.mutual * (lexical.counts > FAMILIAR))
+
+
+def _best_matches(scores: Floats) -> float:
+    return float(min(scores.max(axis).mean() for axis in (0, 1)))
 
 
 def spelling(source: list[str], target: list[str]) -> Floats:

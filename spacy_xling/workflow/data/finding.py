@@ -1,6 +1,7 @@
 """Finds a run's files: those the user names, and the rest in the data folder."""
 
 import re
+import warnings
 from dataclasses import replace
 from filecmp import cmp
 from itertools import chain, repeat
@@ -40,13 +41,27 @@ def find_data(settings: Settings) -> tuple[Source, Target]:
     langs = [code.strip() for code in settings.source_lang.split(",")]
     named = {
         name: _named_files(name, getattr(settings, name))
-        for name in ("source", "raw", "pos_corpus", "target_trees", "test")
+        for name in (
+            "source",
+            "raw",
+            "pos_corpus",
+            "target_trees",
+            "test",
+            "translations",
+        )
     }
     # The base has learned from English already.
     is_default = settings.source_lang == VARIABLES["source_lang"].default
     needed = [] if settings.source or (settings.base and is_default) else langs
     folder, lang = _data_folder(settings, needed), settings.lang
-    source = Source((), None, (), is_named=False, first_lang=langs[0])
+    first = langs[0]
+    if settings.base and settings.bitext:  # the translations need no treebank
+        if langs == needed == [first] and not treebank_files(folder, first, "train"):
+            needed = []
+        files = named["raw"] or text_files(folder / "parallel", ".*")
+        if is_default and first not in (stated := _named_translations(files, lang)):
+            first = min(stated, default=first)
+    source = Source((), None, (), is_named=False, first_lang=first)
     if needed or named["source"] or not settings.base:
         source = _find_source(settings, folder, langs, named["source"], named["raw"])
     if lang in source.langs:
@@ -55,7 +70,8 @@ def find_data(settings: Settings) -> tuple[Source, Target]:
         )
     target = Target(
         lang,
-        _find_raw(settings, folder, source.first_lang, named["raw"]),
+        _matching_files(settings, named["raw"], named["translations"])
+        or _find_raw(settings, folder, source.first_lang, named["raw"]),
         segmenter=settings.segmenter,
         pos=named["pos_corpus"],
         dev=treebank_files(folder, lang, "dev"),
@@ -120,6 +136,32 @@ def _source_dev(folder: Path, treebanks: tuple[Treebank, ...]) -> Treebank | Non
     return None
 
 
+def _matching_files(
+    settings: Settings, raw: tuple[Path, ...], translations: tuple[Path, ...]
+) -> RawText | None:
+    if not translations:
+        return None
+    if not settings.bitext:
+        message = "`translations` is not used. The workflow `selftrain-bitext` uses it."
+        warnings.warn(message, stacklevel=1)
+        return None
+    if len(raw) != len(translations):
+        raise XlingError(
+            f"`translations` needs a `raw` file for each of its own, but it names "
+            f"{len(translations)} and `raw` names {len(raw)}."
+        )
+    for path, other in zip(raw, translations):
+        if cmp(path, other, shallow=False):
+            raise XlingError(
+                f"{other}, given as `translations`, is the raw text itself."
+            )
+        if both := next(filter(is_parallel, (path, other)), None):
+            raise XlingError(
+                f"{both} has both languages. Give it as `raw`, without `translations`."
+            )
+    return RawText(raw, settings.encoding, translations)
+
+
 def _find_raw(
     settings: Settings, folder: Path, source_lang: str, named: tuple[Path, ...]
 ) -> RawText:
@@ -131,7 +173,7 @@ def _find_raw(
             raise XlingError(
                 f"Joint parsing needs translations in {folder / 'parallel' / name}. Or "
                 "set `raw` to a .tsv file with a source sentence, a tab or ` ||| `, "
-                "and its translation."
+                "and its translation. For two files, set `raw` and `translations`."
             )
     else:
         raw = (

@@ -1,13 +1,16 @@
-"""The user's raw text: plain files, or the second column of parallel ones."""
+"""The user's raw text: plain files, perhaps with translations, or parallel ones."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 from ...errors import XlingError
 from ...files import checksum
+from ...formats.conllu import Sentence
+from ...formats.pairs import read_pairs
 from ...formats.text import is_parallel, read_lines, read_translations
 from ...pipeline.segmentation.paragraphs import unwrapped
 
@@ -16,14 +19,19 @@ from ...pipeline.segmentation.paragraphs import unwrapped
 class RawText:
     paths: tuple[Path, ...] = ()
     encoding: str = "utf-8"
+    translations: tuple[Path, ...] = ()  # for each path, a file whose lines match
 
     @cached_property
     def identity(self) -> list[Any]:
         """For a step's inputs: what the files hold, and how they are read."""
-        return [[checksum(p), self.encoding, is_parallel(p)] for p in self.paths]
+        own = [[checksum(p), self.encoding, is_parallel(p)] for p in self.paths]
+        return [*own, *map(checksum, self.translations)]
 
     def lines(self) -> Iterator[str]:
         """Each is a sentence or a paragraph, with single spaces."""
+        if self.translations:
+            yield from (text for _, text in self.pairs())
+            return
         for path in self.paths:
             if is_parallel(path):
                 yield from (text for _, text in read_translations(path, self.encoding))
@@ -32,8 +40,17 @@ class RawText:
 
     def pairs(self) -> Iterator[tuple[str, str]]:
         """Each translation into the source language, and its line."""
-        for path in self.paths:
-            yield from read_translations(path, self.encoding)
+        for path, other in zip_longest(self.paths, self.translations):
+            if not other:
+                yield from read_translations(path, self.encoding)
+                continue
+            for entry in read_pairs(other, path, self.encoding):
+                if entry.target:
+                    yield _text(entry.source), _text(entry.target)
+
+
+def _text(side: str | Sentence) -> str:
+    return side if isinstance(side, str) else side.text
 
 
 def first_lines(lines: Iterable[str], chars: int) -> Iterator[str]:

@@ -37,6 +37,7 @@ def sources(plan: Plan) -> list[dict[str, str]]:
         "POS corpus": [p for p in plan.target.pos_files if p not in plan.target.trees],
         "target trees": plan.target.trees,
         "raw text": plan.target.raw.paths,
+        "translations": plan.target.raw.translations,
     }
     found = [
         {"name": _name(plan, path), "role": role, "license": _license(plan, path)}

@@ -8,6 +8,7 @@ from typing import Any
 
 from spacy.tokens import Doc
 
+from ...bitext.model.weights import own_vectors
 from ...doc_arrays import words_of
 from ...encoder.cache import attach_features
 from ...files import atomic, checksum, read_json, write_json
@@ -39,13 +40,13 @@ def tagged_pool(
     store: Store, lang: str, pool: Pool, job: Job, hardware: Hardware
 ) -> AnnotatedPool:
     """The pool with the tags of the job's first component. All the rounds share it."""
-    keep = _keeps_features(pool, job, hardware)
+    keep = keeps_features(pool, job, hardware)
     job = job._replace(components=job.components[:1], joint=None)
 
     def build(folder: Path) -> AnnotatedPool:
         return _annotate("Tagging", pool, folder, job, hardware, keep)
 
-    inputs = _inputs(pool, job) | {"compares_tags": job.compares_tags}
+    inputs = job_inputs(pool, job) | {"compares_tags": job.compares_tags}
     return store.run(TAGGED, lang, inputs, build)
 
 
@@ -59,16 +60,16 @@ def annotated_pool(
     """
 
     def build(folder: Path) -> AnnotatedPool:
-        if not _keeps_features(pool, job, hardware):
+        if not keeps_features(pool, job, hardware):
             return _annotate("Annotating", pool, folder, job, hardware, keep=False)
         tagged = tagged_pool(store, lang, pool, job, hardware)
         rest = job._replace(components=job.components[1:])
         return _annotate("Parsing", tagged, folder, rest, hardware, keep=True)
 
-    return store.run(ANNOTATED, lang, _inputs(pool, job), build)
+    return store.run(ANNOTATED, lang, job_inputs(pool, job), build)
 
 
-def _inputs(pool: Pool, job: Job) -> dict[str, Any]:
+def job_inputs(pool: Pool, job: Job) -> dict[str, Any]:
     inputs: dict[str, Any] = {
         "pool": pool.name,
         "components": [component.name for component in job.components],
@@ -79,14 +80,15 @@ def _inputs(pool: Pool, job: Job) -> dict[str, Any]:
     if job.joint:
         inputs["source_parser"] = job.joint.source_parser.name
         inputs["weights"] = job.joint.weights.model_dump()
-        inputs["aligner_encoder"] = job.joint.encoder.cache.folder.name
+        inputs["aligner_encoder"] = job.encoders[-1].cache.folder.name
+        evidence = job.joint.lexicon, job.joint.judged
+        inputs["evidence"] = [step and step.name for step in evidence]
     return inputs
 
 
-def _keeps_features(pool: Pool, job: Job, hardware: Hardware) -> bool:
+def keeps_features(pool: Pool, job: Job, hardware: Hardware) -> bool:
     """Whether the pool's features go into the cache, at two bytes a number."""
-    encoders = [job.encoder, job.joint.encoder] if job.joint else [job.encoder]
-    numbers = sum(math.prod(encoder.cache.identity.shape) for encoder in encoders)
+    numbers = sum(math.prod(each.cache.identity.shape) for each in job.encoders)
     size = (pool.words + pool.translation_words) * numbers * 2
     return not hardware.ray and size <= hardware.cache_gb * 1e9
 
@@ -112,29 +114,34 @@ def _annotate(
     return AnnotatedPool(folder=folder, scored_by=sorted(names), **size)
 
 
+def annotator_for(job: Job, keep: bool) -> Annotator:
+    """`keep` says whether new features go into the caches."""
+    joint = None
+    if job.joint:
+        aligner, weights = job.encoders[-1], job.joint.weights
+        shared = None if job.joint.encoder else own_vectors(weights, *aligner.reads)
+
+        def vectors(docs: list[Doc]) -> list[Any]:
+            return aligner.cache.get(list(map(words_of, docs)), keep=keep)
+
+        models = joined([job.joint.source_parser, job.joint.tagger])
+        joint = JointParser(models, shared or vectors, job.joint.model())
+    encode = partial(attach_features, job.encoder.cache, keep=keep)
+    nlp = joined(job.components)
+    source_tagger = joined([job.source_tagger]) if job.source_tagger else None
+    return Annotator(
+        encode, nlp, job.source_lang, job.compares_tags, joint, source_tagger
+    )
+
+
 def _annotate_here(
     todo: list[Path], job: Job, keep: bool
 ) -> Iterator[tuple[str, bytes, SelectionScores]]:
-    caches, joint = [job.encoder.cache], None
-    if job.joint:
-        caches.append(job.joint.encoder.cache)
-
-        def vectors(docs: list[Doc]) -> list[Any]:
-            return caches[1].get(list(map(words_of, docs)), keep=keep)
-
-        joint = JointParser(
-            joined([job.joint.source_parser]), vectors, job.joint.weights
-        )
-    encode = partial(attach_features, caches[0], keep=keep)
-    nlp = joined(job.components)
-    source_tagger = joined([job.source_tagger]) if job.source_tagger else None
-    annotator = Annotator(
-        encode, nlp, job.source_lang, job.compares_tags, joint, source_tagger
-    )
+    annotator = annotator_for(job, keep)
     for shard in todo:
         yield shard.name, *annotator(shard.read_bytes())
-        for cache in caches:
-            cache.unmap()
+        for encoder in job.encoders:
+            encoder.cache.unmap()
 
 
 def _record(shard: Path) -> Any:

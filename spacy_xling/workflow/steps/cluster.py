@@ -18,6 +18,7 @@ import spacy
 from spacy.language import Language
 from thinc.api import Config
 
+from ...bitext.model.weights import own_vectors
 from ...devices import use_gpu
 from ...encoder.frozen import FrozenTransformer
 from ...errors import XlingError, first_line
@@ -39,8 +40,13 @@ class Worker:
         self.encoder = FrozenTransformer("").from_bytes(stored["encoder"])
         nlp, joint = _unpack(*stored["pipeline"]), None
         if "source" in stored:
-            vectors = FrozenTransformer("").from_bytes(stored["aligner"]).predict
-            joint = JointParser(_unpack(*stored["source"]), vectors, stored["weights"])
+            model, aligner = stored["joint"], FrozenTransformer("")
+            vectors: Any = (
+                aligner.from_bytes(stored["aligner"]).predict
+                if "aligner" in stored
+                else own_vectors(model.weights, *stored["reads"])
+            )
+            joint = JointParser(_unpack(*stored["source"]), vectors, model)
         tagger = _unpack(*stored["tagger"]) if "tagger" in stored else None
         self.annotator = Annotator(
             self._encode, nlp, source_lang, compares_tags, joint, tagger
@@ -131,9 +137,10 @@ def annotate_on_ray(
         if job.source_tagger:
             models["tagger"] = _pack([job.source_tagger])
         if job.joint:
-            models["source"] = _pack([job.joint.source_parser])
-            models["weights"] = job.joint.weights
-            models["aligner"] = job.joint.encoder.loaded().to_bytes()
+            models["source"] = _pack([job.joint.source_parser, job.joint.tagger])
+            models["joint"], models["reads"] = job.joint.model(), job.encoder.reads
+            if job.joint.encoder:
+                models["aligner"] = job.joint.encoder.loaded().to_bytes()
         arguments = job.source_lang, job.compares_tags, gpu
         ray.data.DataContext.get_current().enable_progress_bars = False
         logging.getLogger("ray.data").setLevel(logging.ERROR)

@@ -1,6 +1,6 @@
 """The steps that draw the pool, which is the raw sentences that get annotated."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from spacy.tokens import Doc
@@ -22,8 +22,6 @@ from .segmentation import Segmentation
 SHARD_SENTENCES = 500
 UNTRANSLATED = 0.1  # the share of a pool that may lack translations without a warning
 UNFINISHED = 0.25  # and the share that may lack final punctuation
-
-Split = Callable[[str], list[str]]
 
 
 class Pool(Corpus, frozen=True):
@@ -78,8 +76,7 @@ def translated_pool(
     def build(folder: Path) -> Pool:
         source_words, target_words = of_source.word_splitter(), own.word_splitter()
         found = dict.fromkeys((_key(words_of(doc)) for doc in pool.docs()), "")
-        splitters = of_source.sentence_splitter(), own.sentence_splitter()
-        for translation, sentence in _sentence_pairs(target.raw.pairs(), *splitters):
+        for translation, sentence in sentence_pairs(target, of_source, own):
             if found.get(key := _key(target_words(sentence))) == "":
                 found[key] = translation
         if (lacking := [*found.values()].count("")) > UNTRANSLATED * len(found):
@@ -104,11 +101,12 @@ def translated_pool(
     return store.run(TRANSLATED, target.lang, inputs, build)
 
 
-def _sentence_pairs(
-    pairs: Iterable[tuple[str, str]], split_source: Split, split_target: Split
+def sentence_pairs(
+    target: Target, of_source: Segmentation, own: Segmentation
 ) -> Iterator[tuple[str, str]]:
     """Paragraphs of equally many sentences are taken to match in order."""
-    for translation, line in pairs:
+    split_source, split_target = of_source.sentence_splitter(), own.sentence_splitter()
+    for translation, line in target.raw.pairs():
         if len(sentences := split_target(line)) == 1:
             yield translation, line
         elif len(translations := split_source(translation)) == len(sentences):

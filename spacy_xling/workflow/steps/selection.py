@@ -8,7 +8,7 @@ from typing import NamedTuple
 from spacy.tokens import Doc
 
 from ...errors import XlingError
-from ...extensions import set_column
+from ...extensions import TAG_WEIGHT, get_column, set_column
 from ...formats.docbin import read_docs
 from .. import strategies
 from ..store import Step, Store
@@ -22,6 +22,7 @@ class Choice(NamedTuple):
     strategy: str
     sentences: int
     confidence: bool = True  # whether a word keeps its head's probability as its weight
+    least_prob: float = 0  # a head or tag with less gives no loss
 
 
 def selected(
@@ -48,10 +49,25 @@ def selected(
 
         def best_of(shard: Path) -> list[Doc]:
             docs = [doc for doc in read_docs(shard) if next(numbers) in chosen]
-            for doc in docs if not choice.confidence else ():
-                set_column(doc, "head_prob", [1.0] * len(doc))
+            for doc in docs:
+                _weigh(doc, choice)
             return docs
 
         return Corpus.write(folder, map(best_of, pool.shards))
 
-    return store.run(SELECTED, lang, {"pool": pool.name, **choice._asdict()}, build)
+    inputs = {"pool": pool.name, **choice._asdict()}
+    if not choice.least_prob:  # so that stored selections keep their fingerprints
+        del inputs["least_prob"]
+    return store.run(SELECTED, lang, inputs, build)
+
+
+def _weigh(doc: Doc, choice: Choice) -> None:
+    def weights(column: str) -> list[float]:
+        probs = get_column(doc, column)
+        return [
+            (p if choice.confidence else 1.0) * (p >= choice.least_prob) for p in probs
+        ]
+
+    set_column(doc, "head_prob", weights("head_prob"))
+    if choice.least_prob:
+        set_column(doc, TAG_WEIGHT, weights("pos_prob"))

@@ -10,13 +10,17 @@ import torch
 from spacy.tokens import Doc
 
 from ...encoder.cache import attach_features
+from ...extensions import get_column
 from ...models.shim import soften
+from ...pipeline.tagger import PGNTagger
 from ..store import Step
 from .corpus import Corpus
 from .spacy_train import Trained, Trainer, joined
 
 CANDIDATES = np.arange(10, 101) / 20  # from 0.5 to 5
+JOINT_DOUBT = 4  # a tagger that has learned from translations misleads the parser less
 SENTENCES = 200  # on which a student is compared with its teacher
+CONFIDENCES = {"pgn_tagger": ["pos_prob"], "biaffine_parser": ["head_prob", "dep_prob"]}
 
 Array = Any
 Aim = tuple[Callable[[float], Array], float]  # confidences, and their wanted mean
@@ -65,11 +69,17 @@ def best_temperature(aims: Sequence[Aim]) -> float:
 
 
 def tempered(
-    trainer: Trainer, lang: str, student: Trained, teacher: Trained, pool: Corpus
+    trainer: Trainer,
+    lang: str,
+    student: Trained,
+    teacher: Trained,
+    pool: Corpus,
+    is_joint: bool = False,
 ) -> Trained:
     """A tagger or a parser, made no surer of a tagged pool than its teacher is.
 
     Learning from its own choices makes it far surer, but hardly more often right.
+    If the pool was annotated jointly, it may be as sure as those annotations are.
     """
 
     def build(folder: Path) -> Trained:
@@ -83,8 +93,14 @@ def tempered(
             else tree_choices(each, docs)
             for each in (pipe, earlier)
         )
-        aims = ((a.confidence, b.confidence(1).mean()) for a, b in zip(new, old))
+        means = [each.confidence(1).mean() for each in old]
+        if is_joint:
+            columns = ([get_column(d, key) for d in docs] for key in CONFIDENCES[name])
+            means = list(map(max, means, (np.concatenate(c).mean() for c in columns)))
+        aims = zip((each.confidence for each in new), means)
         soften(pipe, *(best_temperature([aim]) for aim in aims))
+        if is_joint and isinstance(pipe, PGNTagger):
+            pipe.cfg["doubt"] = JOINT_DOUBT
         result = Trained(folder=folder, steps=student.steps)
         nlp.to_disk(result.model)
         return result

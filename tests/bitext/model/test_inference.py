@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_xling.bitext.model import correspondence, learning
+from spacy_xling.bitext.model import correspondence, learning, projection
 from spacy_xling.bitext.model.decoding import decode
 from spacy_xling.bitext.model.mean_field import mean_field
-from spacy_xling.bitext.model.problem import Problem
+from spacy_xling.bitext.model.problem import Candidates, Problem
 from spacy_xling.bitext.model.sides import Side
 from spacy_xling.bitext.model.similarity import Similarity
 from spacy_xling.bitext.model.weights import Weights
@@ -32,7 +32,8 @@ def side(random, n, vectors=None):
 
 
 def problem_of(source, target):
-    return Problem.of(source, target, Similarity.of(source, target))
+    blocks = Candidates.of(source, target, Similarity.of(source, target))
+    return Problem.of(source, target, blocks)
 
 
 def random_problem(seed, n, m):
@@ -99,9 +100,9 @@ def enumerated_bound(problem, theta, posterior):
         total += np.exp(log_q) @ (np.tensordot(trees, scores, 2) - log_q)
         means.append(np.tensordot(np.exp(log_q), trees, 1))
     scores = posterior.factors[2].scores
-    log_partition, blocks = problem.chart.forest.marginals(scores)
+    log_partition, blocks = problem.blocks.chart.forest.marginals(scores)
     total += log_partition + np.vdot(own_blocks - scores, blocks)
-    links = problem.to_links(blocks)
+    links = problem.blocks.to_links(blocks)
     counts = correspondence.expected_counts(*means, links, problem.masks)
     return total + problem.split(theta)[-1] @ counts
 
@@ -134,7 +135,7 @@ def test_any_posterior_decodes_to_trees_and_links(seed, n, m, scale):
     problem, theta, _ = random_problem(seed, n, m)
     theta[-len(correspondence.NAMES) :] *= scale
     posterior = mean_field(problem, theta)
-    source, target, links = decode(problem, posterior, 0.5)
+    source, target, links, _ = decode(problem, posterior, 0.5)
     assert is_tree(source.heads) and is_tree(target.heads)
     assert all(0 <= probability <= 1 for probability in links.values())
 
@@ -149,9 +150,9 @@ def test_the_bound_is_the_partition_function_until_the_factors_are_coupled():
         """With the root feature, for which the mean field's is a true lower bound."""
         total = 0.0
         for a, b in product(map(as_matrix, trees), repeat=2):
-            links = blocks + problem.to_blocks(root * np.outer(a[:, 0], b[:, 0]))
+            links = blocks + problem.blocks.to_blocks(root * np.outer(a[:, 0], b[:, 0]))
             own = np.vdot(source, a) + np.vdot(target, b)
-            total += np.exp(own + problem.chart.forest.marginals(links)[0])
+            total += np.exp(own + problem.blocks.chart.forest.marginals(links)[0])
         return np.log(total)
 
     assert mean_field(problem, theta).bounds == [pytest.approx(exact(0))]
@@ -198,7 +199,7 @@ def translation(random, doubt):
 def test_a_translation_settles_a_doubt_and_forces_nothing(doubt, head):
     heads, problem = translation(np.random.default_rng(0), doubt)
     posterior = mean_field(problem, Weights.load().vector(problem.names))
-    source, target, links = decode(problem, posterior, 0.5)
+    source, target, links, _ = decode(problem, posterior, 0.5)
     assert (source.heads, target.heads) == (heads, [*heads[:4], head])
     assert list(links) == [(i, i) for i in range(5)]
 
@@ -227,4 +228,6 @@ def test_anchors_that_no_itg_can_order_give_way():
 
 
 def test_the_default_weights_name_every_feature():
-    assert list(Weights.load().features) == random_problem(0, 2, 2)[0].names
+    weights, names = Weights.load(), random_problem(0, 2, 2)[0].names
+    names += [*projection.TAG_NAMES, *projection.RELATION_NAMES]
+    assert sorted(weights.features) == sorted(weights.untrusted) == sorted(names)
