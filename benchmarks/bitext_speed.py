@@ -1,6 +1,6 @@
 """The time of joint parsing, beside that of parsing both sides separately.
 
-python benchmarks/bitext_speed.py xx_xling_en xx_xling_de en-de.tsv.gz
+python benchmarks/bitext_speed.py base:en base:de en-de.tsv.gz
 """
 
 import time
@@ -8,7 +8,6 @@ from collections import Counter
 from itertools import islice
 from pathlib import Path
 
-import spacy
 import typer
 from spacy.util import minibatch
 
@@ -16,14 +15,15 @@ from spacy_xling.bitext import Aligner
 from spacy_xling.bitext.aligner import BATCH_PAIRS
 from spacy_xling.doc_arrays import one_sentence
 from spacy_xling.formats.text import read_translations
+from spacy_xling.pipeline.loading import load_pipeline
 
-SEPARATE, JOINT, ENCODER = "separate parses", "joint, in all", "its own encoder"
+SEPARATE, JOINT, LEARNING = "separate parses", "joint parses", "learning"
 
 
 def main(source: str, target: str, pairs: Path, count: int = 1024):
-    aligner = Aligner(spacy.load(source), spacy.load(target))
+    aligner = Aligner(load_pipeline(source), load_pipeline(target))
     texts = list(islice(read_translations(pairs, "utf-8"), count))
-    aligner(*texts[0])  # loads the encoder and compiles
+    aligner.learn(texts[:BATCH_PAIRS])  # loads the encoder and compiles
     seconds = Counter()
 
     def timed(name, function, *arguments):
@@ -36,12 +36,11 @@ def main(source: str, target: str, pairs: Path, count: int = 1024):
         for nlp, side in zip(aligner.pipelines, zip(*batch)):
             list(nlp.pipe(one_sentence(nlp.make_doc(text)) for text in side))
 
-    encode = aligner.encoder.predict
-    aligner.encoder.predict = lambda docs: timed(ENCODER, encode, docs)
+    timed(LEARNING, aligner.learn, texts)
     for batch in minibatch(texts, BATCH_PAIRS):
         timed(SEPARATE, separately, batch)
         timed(JOINT, list, aligner.pipe(batch))
-    for name in SEPARATE, JOINT, ENCODER:
+    for name in SEPARATE, JOINT, LEARNING:
         ratio = seconds[name] / seconds[SEPARATE]
         print(f"{name}: {len(texts) / seconds[name]:.0f} pairs a second, {ratio:.2f}×")
 

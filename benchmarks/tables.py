@@ -13,6 +13,7 @@ from pathlib import Path
 from statistics import fmean, stdev
 
 import base_tables
+import bitext_tables
 import correction_tables
 from records import ANALYSED, LANGUAGES, STRATEGIES, load
 
@@ -77,27 +78,6 @@ def running_text():
     return markdown(
         ["", "Words", "Sentences", "UPOS", "UAS", "LAS"],
         [[name, *row] for name, row in _with_mean(rows).items()],
-    )
-
-
-def translations():
-    """The run on pairs, and how far it is above the default one on raw text."""
-    raw = load("default")
-    scores = [("gold_upos", "uas"), ("gold_upos", "las"), ("gold_words", "uas")]
-    rows = {
-        lang: [
-            _score(result, "after", *score)
-            for score in scores
-            for result in (raw[lang], pairs)
-        ]
-        for lang, pairs in load("pairs").items()
-    }
-    return markdown(
-        ["", "UAS", "LAS", "UAS, own UPOS"],
-        [
-            [name, *(f"{b:.2f} ({b - a:+.2f})" for a, b in zip(row[::2], row[1::2]))]
-            for name, row in _with_mean(rows).items()
-        ],
     )
 
 
@@ -171,7 +151,9 @@ def german():
 TABLES = {
     "languages": lambda: languages(load("default")),
     "running-text": running_text,
-    "translations": translations,
+    "translations": lambda: markdown(*bitext_tables.translations()),
+    "links": lambda: markdown(*bitext_tables.links()),
+    "joint-trees": lambda: markdown(*bitext_tables.trees()),
     "study-uas": partial(study, "uas"),
     "study-las": partial(study, "las"),
     "selections": selections,

@@ -19,6 +19,7 @@ def init(
     target_trees: File = None,
     test: File = None,
     source: File = None,
+    translations: File = None,
 ) -> None:
     """Write a project that is ready for `spacy project run selftrain`."""
     files = {
@@ -27,6 +28,7 @@ def init(
         "target_trees": target_trees,
         "test": test,
         "source": source,
+        "translations": translations,
     }
     write_project(
         folder, lang, data, {name: path for name, path in files.items() if path}
@@ -35,4 +37,7 @@ def init(
         f"Wrote {folder}. Its project.yml explains each setting. Next, in that folder:"
     )
     needs_raw = raw is None and data == "sample" and lang != "de"
-    print("  spacy project run selftrain" + " . --vars.raw SENTENCES.txt" * needs_raw)
+    workflow = "selftrain-bitext" if translations else "selftrain"
+    print(
+        f"  spacy project run {workflow}", *[". --vars.raw SENTENCES.txt"] * needs_raw
+    )

@@ -1,7 +1,7 @@
 """What a base's tagger and parser go on to learn, before the rounds and in them."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..base.stored import Base
 from ..bitext.model.weights import Trust

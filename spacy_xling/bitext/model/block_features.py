@@ -8,8 +8,8 @@ import numpy as np
 
 from .lexicon import LexicalLinks
 from .pruning import Chart
-from .sides import CLASSES, Floats, Side
-from .similarity import LEAST_POSTERIOR, Similarity, spelling, unit
+from .sides import CLASSES, Floats, Side, unit
+from .similarity import LEAST_POSTERIOR, Similarity, spelling
 
 Features = dict[str, Floats]
 

@@ -58,3 +58,8 @@ class Side(NamedTuple):
     @property
     def punctuation(self) -> Floats:
         return self.classes[:, -1]
+
+
+def unit(vectors: NDArray[np.floating]) -> Floats:
+    vectors = vectors.astype(np.float64)
+    return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9)

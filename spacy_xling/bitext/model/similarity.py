@@ -3,20 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .lexicon import LexicalLinks
-from .sides import Floats, Side
+from .sides import Floats, Side, unit
 
 TEMPERATURE = 0.05
 LEAST_POSTERIOR = 0.01  # the lexicon never rules a link out
 LEXICAL_SHARE = 0.5  # of its evidence counts, beside an encoder that is fully trusted
 FAMILIAR = 2.0  # a link's count
-
-
-def unit(vectors: NDArray[np.floating]) -> Floats:
-    vectors = vectors.astype(np.float64)
-    return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9)
 
 
 def _softmax(scores: Floats, axis: int) -> Floats:

@@ -10,8 +10,7 @@ import numpy as np
 import srsly
 
 from ...ud import UPOS, nfc
-from .sides import Floats, Side
-from .similarity import unit
+from .sides import Floats, Side, unit
 
 # Each language has its own particles, so such a link says little.
 _VOTES = np.diag([0.3 if tag == "PART" else 1.0 for tag in UPOS])
