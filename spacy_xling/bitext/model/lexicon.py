@@ -70,7 +70,13 @@ class Spelt(NamedTuple):
 
     @classmethod
     def of(cls, pairs: Sequence[Pair], key: Callable[[str], int]) -> Self:
-        sides = [[np.array([*map(key, s)], np.uint64) for s in p] for p in zip(*pairs)]
+        sides = [
+            [
+                np.array([key(w) ^ k * _is_short(w) << 63 for w in s], np.uint64)
+                for s in side
+            ]
+            for k, side in enumerate(zip(*pairs))
+        ]
         words = np.unique(np.concatenate([*sides[0], *sides[1]]))
         places = [[np.searchsorted(words, s) for s in side] for side in sides]
         grids = [(a[:, None] * len(words) + b).ravel() for a, b in zip(*places)]
@@ -117,6 +123,11 @@ class Spelt(NamedTuple):
             by_word(self.members, links, links),
             by_word(self.tokens, *unlinked),
         )
+
+
+def _is_short(word: str) -> bool:
+    """Two languages share such a word by chance, so it gets a key for each side."""
+    return len(word) < 3 and word.lower() != word.upper()
 
 
 @lru_cache(maxsize=50_000)

@@ -59,6 +59,13 @@ def test_word_order_tells_equal_words_apart(order):
     assert found == [(0, 1 - order), (1, 1), (2, 1 + order)]
 
 
+def test_a_short_word_is_not_linked_for_its_spelling_alone(lexicon):
+    def chances(word):
+        return lexicon.links(["gull", word], ["ẹyẹ", word]).by_row[1, 1]
+
+    assert chances("a") == chances("Be") < min(map(chances, ["Ada", "12", "?", "山"]))
+
+
 def test_it_is_the_same_once_stored(lexicon, tmp_path):
     lexicon.save(tmp_path / "lexicon")
     pair = pairs()[0]
