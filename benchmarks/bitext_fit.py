@@ -27,6 +27,8 @@ ORIGIN = (
 )
 # With the weight as fitted, the target's weaker parser costs English a little.
 SOURCE_TRUST = 3.0
+# Links in an unknown language are less sure than the fitted weight takes them to be.
+UNKNOWN_TRUST = 2.0
 UNKNOWN = Trust(aligner=0, trees=0, known=0.25)  # as Wolof is to XLM-R
 
 
@@ -64,6 +66,7 @@ def fitted(data, weights, table, epochs=2, without=None, **options):
     start = np.array([float(name in PARSERS) for name in names])
     theta = learning.fit(gold, start, epochs=epochs, **options)
     theta[names.index(PARSERS[0])] *= SOURCE_TRUST
+    theta[names.index(PARSERS[1])] *= UNKNOWN_TRUST if cipher else 1
     found = getattr(weights, table) | dict(zip(names, theta.round(3).tolist()))
     return weights.model_copy(update={"origin": ORIGIN, table: found})
 

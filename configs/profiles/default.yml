@@ -52,7 +52,7 @@ from_base:  # with base=true, in place of everything above but `vars`
     pool: 3000
     rounds: 1
   bitext_vars:
-    cache_gb: 4
+    cache_gb: 4  # for the features of both sides
   select_share: 0.8
   components:
     components.pgn_tagger.model.tok2vec.word_dropout: 0.15
@@ -81,6 +81,5 @@ from_base:  # with base=true, in place of everything above but `vars`
     own_embeddings:
       tagger: {affixes: true, scale: 2}
       parser: {affixes: true, scale: 7}
-    least_prob: 0.3  # a head or tag with less gives no loss
+    least_prob: 0.5  # a head or tag with less gives no loss
     more_epochs: 1
-    untrusted_epochs: 1  # on top of those, as far as the parser is not trusted

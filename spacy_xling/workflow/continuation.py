@@ -1,24 +1,15 @@
 """What a base's tagger and parser go on to learn, before the rounds and in them."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..base.stored import Base
-from ..bitext.model.weights import Trust
 from .profiles import FromBase, WithTranslations
 from .settings import Settings
 from .steps.corpus import Corpus
 from .steps.from_base import Lesson, Start, started, tuned
 from .steps.spacy_train import Trained, Trainer, repeats
 from .steps.tempering import tempered
-
-
-class Round(NamedTuple):
-    """What a round has to learn from."""
-
-    pool: Corpus
-    selected: Corpus
-    trust: Trust  # in the models that annotated them
 
 
 @dataclass(frozen=True)
@@ -63,11 +54,10 @@ class Continuation:
         return tuned(self.trainer, name, recipe, self.settings.lang, start, lessons)
 
     def on_selected(
-        self, name: str, start: Trained, data: Round, *own: Corpus
+        self, name: str, start: Trained, pool: Corpus, selected: Corpus, *own: Corpus
     ) -> Trained:
         """With the user's `own` corpus and some of the source, lest it forget them."""
         settings, ratio = self.settings, self.recipes.given_ratio
-        pool, selected, trust = data
         lessons = [Lesson(selected)]
         lessons += [Lesson(each, repeats(each, selected.words, ratio)) for each in own]
         if settings.mix == "both":
@@ -75,8 +65,7 @@ class Continuation:
             share = min(ratio * selected.words / max(words, 1), 1)
             lessons += [Lesson(each, share, settings.alpha) for each in self.source]
         recipe = getattr(self.recipes.rounds, name)
-        block = self._translated
-        more = block.more_epochs + (1 - trust.trees) * block.untrusted_epochs
+        more = self._translated.more_epochs
         recipe = recipe.model_copy(update={"epochs": recipe.epochs + more})
         student = tuned(self.trainer, name, recipe, settings.lang, start, lessons)
         return tempered(

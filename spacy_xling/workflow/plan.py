@@ -13,11 +13,11 @@ from typing import Self
 from ..base.choice import find_base
 from ..base.stored import AUTO, Base
 from ..bitext import require_numba
-from ..bitext.model.weights import Trust, Weights, own_vectors
+from ..bitext.model.weights import Weights, own_vectors
 from ..devices import use_gpu
 from ..errors import XlingError
 from .assembly import Assembly
-from .continuation import Continuation, Round
+from .continuation import Continuation
 from .data.finding import find_data
 from .data.source import Source
 from .data.target import Target
@@ -266,7 +266,7 @@ class Plan:
             return self.source_parser
         if further := self.continuation:
             teacher, data = self._teacher(round), self._round_data(round)
-            return further.on_selected("parser", teacher, data)
+            return further.on_selected("parser", teacher, *data)
         settings, profile = self.settings, self.profile
         recipe = profile.retrain.after(self._recipe)
         mixture = parsers.Mixture(
@@ -286,7 +286,7 @@ class Plan:
         if not (round and (further := self.continuation)):
             return self.tagger
         teacher, data = self.tagger_after(round - 1), self._round_data(round)
-        return further.on_selected("tagger", teacher, data, self.pos_corpus)
+        return further.on_selected("tagger", teacher, *data, self.pos_corpus)
 
     def assembly(self, round: int) -> Assembly:
         steps = self.tagger_after(round), self.morphology, self.parser(round)
@@ -317,9 +317,8 @@ class Plan:
         config = recipe.config | self.parser_overrides
         return recipe.model_copy(update={"config": config})
 
-    def _round_data(self, round: int) -> Round:
-        trust = self.judged.trust if self.judged else Trust()
-        return Round(self.annotated(round), self.selected(round), trust)
+    def _round_data(self, round: int) -> tuple[Corpus, Corpus]:
+        return self.annotated(round), self.selected(round)
 
     def _teacher(self, round: int) -> Trained:
         return self.parser(round - 1) if round > 1 else self.first_teacher

@@ -72,7 +72,6 @@ class WithTranslations(_Block, frozen=True):
     own_embeddings: dict[Literal["tagger", "parser"], dict[str, Any]] = {}
     least_prob: Annotated[Ratio, Field(le=1)] = 0
     more_epochs: Ratio = 0
-    untrusted_epochs: Ratio = 0  # on top of those, as far as the parser is not trusted
 
 
 class FromBase(_Block, frozen=True):

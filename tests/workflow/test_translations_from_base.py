@@ -55,7 +55,7 @@ def test_a_language_in_a_cipher_is_learned(plan_of, capsys):
 def test_a_doubtful_word_gives_no_loss(plan_of):
     write("pairs.tsv", TEXTS[:20], CIPHER[:20])
     profile = Path("configs/profiles/default.yml")
-    profile.write_text(profile.read_text().replace("prob: 0.3", "prob: 0.9"))
+    profile.write_text(profile.read_text().replace("prob: 0.5", "prob: 0.9"))
     docs = list(plan_of("raw=pairs.tsv").selected(1).docs())
     for column in "head_prob", TAG_WEIGHT:
         weights = sorted(w for doc in docs for w in get_column(doc, column))

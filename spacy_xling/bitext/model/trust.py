@@ -24,6 +24,8 @@ LANGUAGE = 0.35, 0.8
 WORD = 0.2, 0.95
 TAGS = 0.55, 0.8
 HEADS = 0.5, 0.75
+ORDER, EAGERNESS = (0.55, 0.85), (0.4, 1.6)
+MOST_BORROWED = 0.5
 
 
 def aligner_trust(pairs: Pairs) -> float:
@@ -42,6 +44,7 @@ def whole_trust(aligner: float, pairs: Pairs, everything: Uses) -> Trust:
     """The pairs are parsed. `everything` has the uses of all the target's words."""
     tags: list[bool] = []
     heads: list[bool] = []
+    ways: list[bool] = []
     for source, target, similarity in pairs:
         sure = (similarity.mutual > SURE) & (source.punctuation[:, None] == 0)
         across = dict(zip(*np.nonzero(sure)))
@@ -50,19 +53,31 @@ def whole_trust(aligner: float, pairs: Pairs, everything: Uses) -> Trust:
             tags.append(source.tags[i] == target.tags[j])
             if theirs[i] in across:
                 heads.append(ours[j] == across[theirs[i]])
+                ways.append((i < theirs[i]) == (j < across[theirs[i]]))
     known = float((everything.found.sum() + PRIOR) / (everything.linked.sum() + PRIOR))
     language = float(_scaled(known, LANGUAGE))
     tagger, parser = (
         round(max(earned - language, 0), 2)
         for earned in (_earned(tags, TAGS), _earned(heads, HEADS))
     )
-    return Trust(aligner, round(language + parser, 2), round(known, 2), tagger, parser)
+    trees, order = language + parser, (sum(ways) + PRIOR) / (len(ways) + PRIOR)
+    return Trust(
+        *(round(float(x), 2) for x in (aligner, trees, known, tagger, parser, order))
+    )
 
 
 def word_trust(trust: Trust, usual: Uses, taught: float) -> Floats:
     """In a model's choice for each word. A rare word goes by its language."""
     known = _scaled((usual.found + trust.known) / (usual.linked + 1), WORD)
     return known + (1 - known) * taught
+
+
+def parser_loan(trust: Trust, doubt: Floats) -> Floats:
+    """The share of its features that a word borrows for the parser.
+
+    They also tell where a word's head lies, which misleads in another word order.
+    """
+    return (doubt * np.interp(trust.order, ORDER, EAGERNESS)).clip(max=MOST_BORROWED)
 
 
 def _earned(agreements: list[bool], scale: tuple[float, float]) -> float:

@@ -29,6 +29,7 @@ class Trust(NamedTuple):
     # How much better each is than that explains, since it was taught the language.
     tagger: float = 0.0
     parser: float = 0.0
+    order: float = 1.0  # the share of linked arcs that point the same way on both sides
 
 
 _FULL = Trust()

@@ -4,7 +4,7 @@ import pytest
 from spacy_xling.bitext.model import projection
 from spacy_xling.bitext.model.sides import Side
 from spacy_xling.bitext.model.similarity import Similarity
-from spacy_xling.bitext.model.trust import whole_trust, word_trust
+from spacy_xling.bitext.model.trust import parser_loan, whole_trust, word_trust
 from spacy_xling.bitext.model.usage import Usage, Uses
 from spacy_xling.bitext.model.weights import PARSERS, Trust, Weights
 from spacy_xling.ud import UPOS
@@ -76,6 +76,19 @@ def test_with_an_unknowing_encoder_a_model_earns_trust_by_agreeing(
     source = side([VERB, NOUN])
     pairs = [(source, target, Similarity.of(source, target))] * 50
     assert whole_trust(1, pairs, usage.of(["unknown"])) == expected
+
+
+def test_the_parser_borrows_less_where_the_word_order_differs():
+    source = side([VERB, NOUN])
+    turned = side([NOUN, VERB], heads=(2, 0))._replace(vectors=VECTORS[::-1])
+    same, other = (
+        whole_trust(1, [(source, t, Similarity.of(source, t))] * 50, uses([0, 0]))
+        for t in (source, turned)
+    )
+    assert (same.order, other.order) == (1, 0.17)
+    doubts = np.array([0, 0.2, 1])
+    assert parser_loan(same, doubts) == pytest.approx([0, 0.32, 0.5])
+    assert parser_loan(other, doubts) == pytest.approx([0, 0.08, 0.4])
 
 
 def test_fitted_weights_hold_at_the_trust_that_they_were_fitted_at():
