@@ -1,6 +1,6 @@
 """Between the joint model's arrays and Docs of words that await their trees."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, NamedTuple, Self
 
@@ -14,9 +14,12 @@ from .model.lexicon import Lexicon
 from .model.problem import Candidates, Problem
 from .model.sides import Floats, Side
 from .model.similarity import Similarity
-from .model.trust import Pairs, aligner_trust, parser_loan, whole_trust, word_trust
+from .model.trust import Pairs, aligner_trust, whole_trust, word_trust
 from .model.usage import Usage, Uses, shares
 from .model.weights import Trust, Weights
+
+# By the parser. A word's features also tell on which side its head lies.
+MOST_BORROWED = 0.5
 
 
 class Posed(NamedTuple):
@@ -65,16 +68,19 @@ class JointModel(NamedTuple):
         fit, links = list(sides), {i: self._links(results[i]) for i in sides}
         first, second = ([pair[k] for pair in sides.values()] for k in (0, 1))
 
-        def borrowing(share: Callable[[Side], Floats]) -> AbstractContextManager[None]:
-            loans = {i: shares(links[i]).T * share(b) for i, b in zip(fit, second)}
-            return target.borrowing(source, {i: x for i, x in loans.items() if x.any()})
+        def borrowing(taught: float, most: float) -> AbstractContextManager[None]:
+            doubts = (1 - self._trust_in(side, taught) for side in second)
+            needy = ((i, d.clip(max=most)) for i, d in zip(fit, doubts) if d.any())
+            return target.borrowing(
+                source, {i: shares(links[i]).T * d for i, d in needy}
+            )
 
         if target.tagger and self.weights.projects:
-            with borrowing(lambda b: 1 - self._trust_in(b, self.trust.tagger)):
+            with borrowing(self.trust.tagger, 1):
                 own = zip(fit, target.tag_probs(fit))
             tags = [self._tags(*sides[i], probs, links[i]) for i, probs in own]
             second = target.retagged(fit, second, tags, self.trust.trees)
-        with borrowing(self._parser_loan):
+        with borrowing(self.trust.parser, MOST_BORROWED):
             parsed = zip(fit, source.parsed(fit, first), target.parsed(fit, second))
             for i, (a, of_a), (b, of_b) in parsed:
                 results[i] = Posed(Problem.of(a, b, results[i]), (a, b), (of_a, of_b))
@@ -132,9 +138,6 @@ class JointModel(NamedTuple):
 
     def _trust_in(self, target: Side, taught: float) -> Floats:
         return word_trust(self.trust, self.usage.of(target.words), taught)
-
-    def _parser_loan(self, target: Side) -> Floats:
-        return parser_loan(self.trust, 1 - self._trust_in(target, self.trust.parser))
 
     def _tags(self, source: Side, target: Side, own: Floats, links: Floats) -> Floats:
         here, usual = Uses.of(source, own, links), self.usage.of(target.words)

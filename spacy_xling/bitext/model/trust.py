@@ -24,8 +24,8 @@ LANGUAGE = 0.35, 0.8
 WORD = 0.2, 0.95
 TAGS = 0.55, 0.8
 HEADS = 0.5, 0.75
-ORDER, EAGERNESS = (0.55, 0.85), (0.4, 1.6)
-MOST_BORROWED = 0.5
+# The power of a word's trust, at those shares of arcs that keep their direction.
+ORDER, POWER = (0.55, 0.85), (0.5, 2.5)
 
 
 def aligner_trust(pairs: Pairs) -> float:
@@ -67,17 +67,13 @@ def whole_trust(aligner: float, pairs: Pairs, everything: Uses) -> Trust:
 
 
 def word_trust(trust: Trust, usual: Uses, taught: float) -> Floats:
-    """In a model's choice for each word. A rare word goes by its language."""
-    known = _scaled((usual.found + trust.known) / (usual.linked + 1), WORD)
-    return known + (1 - known) * taught
+    """In a model's choice for each word. A rare word goes by its language.
 
-
-def parser_loan(trust: Trust, doubt: Floats) -> Floats:
-    """The share of its features that a word borrows for the parser.
-
-    They also tell where a word's head lies, which misleads in another word order.
+    The more the two word orders differ, the more a translation misleads.
     """
-    return (doubt * np.interp(trust.order, ORDER, EAGERNESS)).clip(max=MOST_BORROWED)
+    known = _scaled((usual.found + trust.known) / (usual.linked + 1), WORD)
+    known **= np.interp(trust.order, ORDER, POWER)
+    return known + (1 - known) * taught
 
 
 def _earned(agreements: list[bool], scale: tuple[float, float]) -> float:

@@ -20,7 +20,7 @@ from .segmentation import Segmentation
 JUDGED_PAIRS = 4_000
 
 LEXICON = Step("lexicon", 2, Learned)
-TRUST = Step("trust", 2, Judged)
+TRUST = Step("trust", 3, Judged)
 
 
 def learned(

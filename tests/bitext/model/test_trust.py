@@ -4,7 +4,7 @@ import pytest
 from spacy_xling.bitext.model import projection
 from spacy_xling.bitext.model.sides import Side
 from spacy_xling.bitext.model.similarity import Similarity
-from spacy_xling.bitext.model.trust import parser_loan, whole_trust, word_trust
+from spacy_xling.bitext.model.trust import whole_trust, word_trust
 from spacy_xling.bitext.model.usage import Usage, Uses
 from spacy_xling.bitext.model.weights import PARSERS, Trust, Weights
 from spacy_xling.ud import UPOS
@@ -46,7 +46,7 @@ def tags(usage, here, taught=0):
 
 def test_each_word_has_its_own_trust_and_a_new_one_its_languages(usage):
     trust = word_trust(Trust(known=0.5), usage.of(["known", "unknown", "new"]), 0)
-    assert trust.ravel() == pytest.approx([1, 0, 0.4])
+    assert trust.ravel() == pytest.approx([1, 0, 0.4**2.5])
 
 
 def test_only_an_unknown_word_takes_the_tag_of_its_translations(usage):
@@ -78,7 +78,7 @@ def test_with_an_unknowing_encoder_a_model_earns_trust_by_agreeing(
     assert whole_trust(1, pairs, usage.of(["unknown"])) == expected
 
 
-def test_the_parser_borrows_less_where_the_word_order_differs():
+def test_a_translation_counts_less_where_the_word_order_differs():
     source = side([VERB, NOUN])
     turned = side([NOUN, VERB], heads=(2, 0))._replace(vectors=VECTORS[::-1])
     same, other = (
@@ -86,9 +86,9 @@ def test_the_parser_borrows_less_where_the_word_order_differs():
         for t in (source, turned)
     )
     assert (same.order, other.order) == (1, 0.17)
-    doubts = np.array([0, 0.2, 1])
-    assert parser_loan(same, doubts) == pytest.approx([0, 0.32, 0.5])
-    assert parser_loan(other, doubts) == pytest.approx([0, 0.08, 0.4])
+    new = Usage().of(["new"])
+    trusts = [word_trust(t._replace(known=0.68), new, 0).item() for t in (same, other)]
+    assert trusts == pytest.approx([0.64**2.5, 0.8])
 
 
 def test_fitted_weights_hold_at_the_trust_that_they_were_fitted_at():
