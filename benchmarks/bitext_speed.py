@@ -12,7 +12,7 @@ import typer
 from spacy.util import minibatch
 
 from spacy_xling.bitext import Aligner
-from spacy_xling.bitext.aligner import BATCH_PAIRS
+from spacy_xling.bitext.halves import BATCH_PAIRS
 from spacy_xling.doc_arrays import one_sentence
 from spacy_xling.formats.text import read_translations
 from spacy_xling.pipeline.loading import load_pipeline

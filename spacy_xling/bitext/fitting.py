@@ -16,7 +16,8 @@ from ..formats.pairs import Entry, read_pairs
 from ..formats.text import describe, read_lines
 from ..pipeline.inspection import stored_files
 from ..pipeline.loading import load_pipeline
-from .aligner import BATCH_PAIRS, Aligner
+from .aligner import Aligner
+from .halves import BATCH_PAIRS
 from .model.decoding import Fallback
 from .model.learning import Gold, fit
 from .model.problem import Problem

@@ -70,7 +70,7 @@ class Half(NamedTuple):
         for side, distribution in zip(sides, distributions):
             arcs, labels = distribution
             found = np.einsum("dh,dhr->dr", np.exp(arcs), np.exp(labels))
-            found = self.parser.relations.summed(found)[:, :_KNOWN].astype(float)
+            found = self._of_ud(found)
             yield side._replace(arcs=arcs.astype(float), relations=found), distribution
 
     def tag_probs(self, numbers: Sequence[int]) -> list[Floats]:
@@ -92,18 +92,21 @@ class Half(NamedTuple):
 
     def relation_probs(self, tree: Tree, distribution: Distribution) -> Floats:
         """Of UD's relations, at the tree's heads."""
-        labels = distribution.labels[np.arange(len(tree.heads)), tree.heads]
-        return self.parser.relations.summed(np.exp(labels))[:, :_KNOWN].astype(float)
+        return self._of_ud(np.exp(_at_heads(tree, distribution)))
 
     def parse(
         self, tree: Tree, distribution: Distribution, odds: Floats | None = None
     ) -> Parse:
         """`odds` are logarithms, by which each word's relations become more likely."""
         heads, marginals = np.array(tree.heads), tree.marginals.astype(np.float32)
-        labels = distribution.labels[np.arange(len(heads)), heads]
+        labels = _at_heads(tree, distribution)
         if odds is not None:
             labels = self.parser.relations.shifted(labels, odds)
         return self.parser.parse_of(heads, marginals, labels)
+
+    def _of_ud(self, probs: Any) -> Floats:
+        """From the probabilities of all the parser's labels."""
+        return self.parser.relations.summed(probs)[:, :_KNOWN].astype(float)
 
     def _docs(self, numbers: Sequence[int]) -> list[Doc]:
         return [self.docs[i] for i in numbers]
@@ -119,6 +122,10 @@ def fitting(source: Half, target: Half) -> list[int]:
     """The numbers of the pairs that are not `unfit`."""
     pairs = enumerate(zip(source.docs, target.docs))
     return [i for i, pair in pairs if not unfit(*pair)]
+
+
+def _at_heads(tree: Tree, distribution: Distribution) -> Any:
+    return distribution.labels[np.arange(len(tree.heads)), tree.heads]
 
 
 def _is_given(doc: Doc) -> Any:

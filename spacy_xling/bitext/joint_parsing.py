@@ -122,7 +122,7 @@ class JointModel(NamedTuple):
     ) -> tuple[list[Any], dict[int, tuple[Side, Side]]]:
         """Each pair's Candidates or Fallback, and the sides of the former by number."""
         results: list[Any] = list(map(unfit, source.docs, target.docs))
-        fit, sides = fitting(source, target), {}
+        fit, sides = [i for i, reason in enumerate(results) if not reason], {}
         for i, a, b in zip(fit, source.sides(fit), target.sides(fit)):
             results[i] = pose(a, b, self._similarity(a, b), self.weights)
             if isinstance(results[i], Candidates):

@@ -26,7 +26,8 @@ from ..formats.text import is_pipe
 from ..pipeline.inspection import forget_tags
 from ..pipeline.loading import load_pipeline
 from ..progress import progress
-from .aligner import BATCH_PAIRS, Aligner
+from .aligner import Aligner
+from .halves import BATCH_PAIRS
 from .model.decoding import Fallback
 from .model.weights import Weights
 

@@ -39,13 +39,10 @@ def analyse(problem: Problem, theta: Floats, threshold: float) -> Analysis:
 def decode(problem: Problem, posterior: Posterior, threshold: float) -> Analysis:
     """The trees, and the ITG alignment, with the most expected gain."""
     *trees, alignment = posterior.factors
-    grid = problem.blocks.to_links(alignment.marginals)
-    chosen = problem.blocks.chart.forest.best(
-        problem.blocks.to_blocks(grid - threshold)
-    )
-    in_best = problem.blocks.to_links(
-        np.isin(range(len(problem.blocks.cells)), chosen).astype(float)
-    )
+    blocks = problem.blocks
+    grid = blocks.to_links(alignment.marginals)
+    chosen = blocks.chart.forest.best(blocks.to_blocks(grid - threshold))
+    in_best = blocks.to_links(np.isin(range(len(blocks.cells)), chosen).astype(float))
     links = {
         (i, j): min(float(grid[i, j]), 1.0) for i, j in np.argwhere(in_best).tolist()
     }
