@@ -192,8 +192,8 @@ class Plan:
         if not (further := self.continuation):
             return None
         base, pool = list(map(further.start, ("tagger", "parser"))), self.pool
-        judged = outlook.judged(self.store, self.target.lang, self.encoder, base, pool)
-        return judged.confidence
+        found = outlook.outlook(self.store, self.target.lang, self.encoder, base, pool)
+        return found.confidence
 
     @cached_property
     def tagger(self) -> Trained:

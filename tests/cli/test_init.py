@@ -20,3 +20,14 @@ def test_init_sets_variables_and_spares_what_exists(xling, tmp_path, monkeypatch
     ]
     with pytest.raises(SystemExit, match="not an empty folder"):
         xling("init", "new", "--lang", "de")
+
+
+def test_init_with_translations(xling, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("no.txt").write_text("Hei.")
+    Path("en.txt").write_text("Hello.")
+    files = "--raw", "no.txt", "--translations", "en.txt"
+    output = xling("init", "new", "--lang", "no", *files)
+    variables = srsly.read_yaml("new/project.yml")["vars"]
+    assert variables["translations"] == str(tmp_path / "en.txt")
+    assert output.endswith("spacy project run selftrain-bitext\n")

@@ -126,7 +126,9 @@ def test_translations_need_no_treebank_either(weights):
     assert probs[0] == pytest.approx(probs[1], abs=1e-3)
 
 
-@pytest.mark.parametrize("name, lang", [("en-qaa.tsv", "en"), ("pairs.tsv", "nl")])
+@pytest.mark.parametrize(
+    "name, lang", [("en-qaa.tsv", "en"), ("fr-qaa.tsv", "fr"), ("pairs.tsv", "nl")]
+)
 def test_translations_are_in_the_sources_language_unless_named_otherwise(name, lang):
     Path(name).write_text("We wait.\tWir warten.\n")
     Path("nl_toy-ud-train.conllu").write_text(GERMAN[0])

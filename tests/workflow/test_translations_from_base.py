@@ -108,6 +108,7 @@ def test_translations_without_bitext_are_not_dropped_in_silence(plan_of):
         (["fr-qaa.tsv"], ["raw=fr-qaa.tsv"], "fr"),
         (["pairs.tsv"], ["raw=pairs.tsv", "source_lang=fr"], "fr"),
         (["pairs.tsv"], ["raw=pairs.tsv"], "en"),
+        (["my-qaa.tsv"], ["raw=my-qaa.tsv", "source_lang=fr"], "fr"),
         (["parallel/ru-qaa.tsv"], ["data=."], "ru"),
         (["parallel/de-qaa.tsv", "parallel/en-qaa.tsv"], ["data=."], "en"),
     ],

@@ -54,16 +54,17 @@ def find_data(settings: Settings) -> tuple[Source, Target]:
     is_default = settings.source_lang == VARIABLES["source_lang"].default
     needed = [] if settings.source or (settings.base and is_default) else langs
     folder, lang = _data_folder(settings, needed), settings.lang
-    first = langs[0]
-    if settings.base and settings.bitext:  # the translations need no treebank
-        if langs == needed == [first] and not treebank_files(folder, first, "train"):
-            needed = []
-        files = named["raw"] or text_files(folder / "parallel", ".*")
-        if is_default and first not in (stated := _named_translations(files, lang)):
-            first = min(stated, default=first)
-    source = Source((), None, (), is_named=False, first_lang=first)
+    is_free = settings.base and settings.bitext  # the translations need no treebank
+    if is_free and len(needed) == 1 and not treebank_files(folder, langs[0], "train"):
+        needed = []
+    source = Source((), None, (), is_named=False, first_lang=langs[0])
     if needed or named["source"] or not settings.base:
-        source = _find_source(settings, folder, langs, named["source"], named["raw"])
+        source = _find_source(settings, folder, langs, named["source"])
+    if is_free:
+        files = named["raw"] or text_files(folder / "parallel", ".*")
+        expected = source.first_lang, langs[0]
+        first = _translations_lang(files, lang, expected, or_any=is_default)
+        source = replace(source, first_lang=first)
     if lang in source.langs:
         raise XlingError(
             f"{lang!r} is both target and source. Give its trees as `target_trees`."
@@ -89,11 +90,7 @@ def find_data(settings: Settings) -> tuple[Source, Target]:
 
 
 def _find_source(
-    settings: Settings,
-    folder: Path,
-    langs: list[str],
-    named: tuple[Path, ...],
-    raw: tuple[Path, ...],
+    settings: Settings, folder: Path, langs: list[str], named: tuple[Path, ...]
 ) -> Source:
     codes = zip(named, chain(langs, repeat(langs[-1])))
     train = {
@@ -110,19 +107,19 @@ def _find_source(
             )
         train |= dict.fromkeys(found, code)
     treebanks = tuple(Treebank(path, code) for path, code in train.items())
-    test = treebank_files(folder, treebanks[0].lang, "test")
     first = treebanks[0].lang
-    if settings.base:
-        files = raw or text_files(folder / "parallel", ".*")
-        stated = _named_translations(files, settings.lang)
-        first = langs[0] if langs[0] in stated and first not in stated else first
+    test = treebank_files(folder, first, "test")
     return Source(treebanks, _source_dev(folder, treebanks), test, bool(named), first)
 
 
-def _named_translations(files: tuple[Path, ...], lang: str) -> set[str]:
-    """The other languages in file names such as en-kk.tsv."""
+def _translations_lang(
+    files: tuple[Path, ...], lang: str, expected: tuple[str, ...], or_any: bool
+) -> str:
+    """From file names such as en-kk.tsv, or else the first expected language."""
     found = (re.match(rf"({LANGUAGE_CODE})-{lang}\.", path.name) for path in files)
-    return {match[1] for match in found if match}
+    stated = sorted(match[1] for match in found if match)
+    choices = [code for code in expected if code in stated] + stated * or_any
+    return (choices or expected)[0]
 
 
 def _source_dev(folder: Path, treebanks: tuple[Treebank, ...]) -> Treebank | None:

@@ -21,12 +21,12 @@ class Chosen(Result, frozen=True):
     encoder: str
 
 
-class Judged(Result, frozen=True):
+class Outlook(Result, frozen=True):
     confidence: float
 
 
 CHOSEN = Step("encoder", 1, Chosen)
-JUDGED = Step("outlook", 1, Judged)
+OUTLOOK = Step("outlook", 1, Outlook)
 
 
 def chosen_encoder(store: Store, target: Target) -> str:
@@ -37,16 +37,16 @@ def chosen_encoder(store: Store, target: Target) -> str:
     return store.run(CHOSEN, target.lang, {"raw": target.raw.identity}, build).encoder
 
 
-def judged(
+def outlook(
     store: Store, lang: str, encoder: Encoder, base: list[Trained], pool: Corpus
-) -> Judged:
+) -> Outlook:
     """How sure the base's components are of the pool's first sentences."""
 
-    def build(folder: Path) -> Judged:
+    def build(folder: Path) -> Outlook:
         docs = list(islice(pool.docs(), JUDGED_SENTENCES))
         attach_features(encoder.cache, docs)
         confidence = mean_confidence(joined(base).pipe(docs))
-        return Judged(folder=folder, confidence=confidence)
+        return Outlook(folder=folder, confidence=confidence)
 
     inputs = {"base": [step.name for step in base], "pool": pool.name}
-    return store.run(JUDGED, lang, inputs, build)
+    return store.run(OUTLOOK, lang, inputs, build)
