@@ -13,7 +13,6 @@ from .similarity import LEAST_POSTERIOR, Similarity, spelling
 
 Features = dict[str, Floats]
 
-SIDES = "source", "target"
 # Those that mean nothing where the encoder cannot read the language.
 OF_ENCODER = (
     "cosine",
@@ -45,6 +44,8 @@ def block_features(
         ("source", source, i, rows, source_size, similarity.by_row, ratio),
         ("target", target, j, columns, target_size, similarity.by_column, -ratio),
     )
+    lexical = _lexical(similarity)
+    posteriors = {"source": lexical.by_row, "target": lexical.by_column}
     for name, side, word, extras, words, softmax, longer in sides:
         extra = others & (words > 1)[:, None]
         counts = (side.classes[extras] * extra[..., None]).sum(1)
@@ -58,10 +59,8 @@ def block_features(
         )
         features[f"{name} adds, being longer"] = extra.sum(1) * longer
         features[f"{name} adds softmax"] = (softmax[rows, columns] * extra).sum(1)
-    lexical = _lexical(similarity)
-    for name, words, posterior in zip(SIDES, (source_size, target_size), lexical):
-        added = (posterior[rows, columns] * others).sum(1)
-        features[f"{name} adds lexical"] = added * (words > 1)
+        posterior = posteriors[name][rows, columns]
+        features[f"{name} adds lexical"] = (posterior * extra).sum(1)
     cosine = similarity.cosine[i, j]
     gap = similarity.cosine[rows, columns] - cosine[:, None]
     features["added cosine"] = (gap * others).sum(1)
