@@ -178,7 +178,7 @@ workflows:
     - package-bitext
   distil:
     - label
-    - train-student
+    - package-plain
     - package-student
   base:
     - train-base
@@ -254,19 +254,31 @@ commands:
     no_skip: true
 
   - name: label
-    help: "Label the student's pool with the self-trained pipeline"
+    help: "Label the students' pool with the self-trained pipeline"
     script:
       - python -m spacy_xling step label ${vars.all}
     no_skip: true
 
+  - name: train-plain
+    help: "Train a student of stock spaCy components on those labels, and score it beside its teacher"
+    script:
+      - python -m spacy_xling step train-plain ${vars.all}
+    no_skip: true
+
+  - name: package-plain
+    help: "Build that student's wheel, xx_xling_LANG_plain, in packages/"
+    script:
+      - python -m spacy_xling step package-plain ${vars.all}
+    no_skip: true
+
   - name: train-student
-    help: "Train a small pipeline on those labels, and score it beside its teacher"
+    help: "Train the fast student on the labels, and score it beside its teacher"
     script:
       - python -m spacy_xling step train-student ${vars.all}
     no_skip: true
 
   - name: package-student
-    help: "Build the student's wheel, xx_xling_LANG_fast, in packages/"
+    help: "Build that student's wheel, xx_xling_LANG_fast, in packages/"
     script:
       - python -m spacy_xling step package-student ${vars.all}
     no_skip: true

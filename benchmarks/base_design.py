@@ -17,9 +17,10 @@ from records import COMMIT, RESULTS
 from spacy.training import Example
 from spacy.util import registry
 
+from spacy_xling.columns import drop_columns, get_column
 from spacy_xling.devices import collect_garbage_less_often, reuse_freed_memory
 from spacy_xling.encoder.cache import attach_features
-from spacy_xling.extensions import GUESS, LANGUAGE, drop_column, get_column
+from spacy_xling.extensions import GUESS, LANGUAGE
 from spacy_xling.files import read_json, write_json
 from spacy_xling.training.augmenter import neutral_trees
 from spacy_xling.training.readers import unannotated
@@ -84,7 +85,7 @@ def trial(top: int, centred: bool, own_ids=False, tagger=None, rewrites=None):
         x.tensor = example.x.tensor
         view(x, y.user_data[LANGUAGE], top, centred)
         if tagger:
-            drop_column(taggers[tagger](x), GUESS)
+            drop_columns(taggers[tagger](x), [GUESS])
         if own_ids and random.random() < 0.5:
             y = y.copy()
             y.user_data[LANGUAGE] = ANY_LANGUAGE
@@ -132,7 +133,7 @@ def scores(nlp, gold, lang, variant):
             view(doc, lang, variant["top"], variant["centred"])
         docs = list(tagger.pipe(docs)) if tags == "own" else docs
         for doc in docs if tags == "own" else ():
-            drop_column(doc, GUESS)
+            drop_columns(doc, [GUESS])
         docs = list(parser.pipe(docs))
         examples = list(map(Example, docs, gold))
         found[tags] = 100 * parser.score(examples)["dep_las"]

@@ -1,39 +1,20 @@
-# The student of `spacy project run distil`. `layers`, `depth`, `epochs`, `min_steps`,
-# `max_steps` and `config` mean what they do in a profile. A component also has:
-# `sentences`, how many of the teacher's a component learns from at most;
-# `own_ratio`, up to which share of those the user's own corpus is repeated.
-encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
-layers: [0, 2]
-depth: 12
+# The students of `spacy project run distil`, whose networks are in fast.cfg and plain.cfg.
+# `epochs`, `min_steps`, `max_steps` and `config` mean what they do in a profile. The
+# user's own tags and trees are each repeated up to `own_ratio` of the teacher's labels.
 
-tagger:
+pieces:  # static vectors of word pieces, from the teacher's encoder
+  rows: 64000
+  width: 256
+
+fast:
   own_ratio: 0.05
-  epochs: 2
-  min_steps: 120
-  config:
-    components.pgn_tagger.model.language_width: 1
-    components.pgn_tagger.model.hidden: 96
-    components.pgn_tagger.model.dropout: 0.1
+  epochs: 4
+  min_steps: 1500
 
-morphology:
-  sentences: 10000
-  own_ratio: 0.2
-  epochs: 2
-  min_steps: 100
-
-parser:
-  own_ratio: 0.1
-  epochs: 2
-  min_steps: 240
-  config:
-    components.biaffine_parser.model.encoder:
-      "@architectures": spacy_xling.BiLSTMEncoder.v1
-      hidden: 128
-      depth: 2
-      dropout: 0.1
-    components.biaffine_parser.model.pos_width: 32
-    components.biaffine_parser.model.arc_width: 128
-    components.biaffine_parser.model.label_width: 47
-    components.biaffine_parser.model.dropout: 0.1
-    components.biaffine_parser.model.tok2vec.word_dropout: 0.05
-    training.optimizer.learn_rate.initial_rate: 0.003
+plain:
+  vectors:  # of whole words, from those pieces. With null there are none.
+    rows: 40000
+    width: 80
+  own_ratio: 0.05
+  epochs: 3
+  min_steps: 1000

@@ -2,6 +2,7 @@ import ctypes
 import gc
 import os
 import platform
+from functools import cache
 
 import torch
 from thinc.api import require_gpu, set_gpu_allocator
@@ -23,6 +24,13 @@ def use_gpu(number: int) -> None:
     except (ValueError, RuntimeError) as error:
         raise XlingError(f"Cannot use GPU {number}: {first_line(error)}") from error
     set_gpu_allocator("pytorch")
+
+
+@cache
+def guard_forks() -> None:
+    """OpenMP's threads do not survive a fork: a child that waits for them hangs."""
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
 
 
 def limit_kernel_caches() -> None:

@@ -12,6 +12,7 @@ from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
+from .columns import is_of_token, token_key
 from .ud import word_form
 
 PROBABILITIES = ("head_prob", "dep_prob", "pos_prob")
@@ -49,7 +50,7 @@ def token_words(token: Token) -> list[Word]:
 
 def set_token_words(token: Token, words: Iterable[Word]) -> None:
     """`Doc.from_json` sets those of a merged token part by part, so they add up."""
-    words, key = tuple(words), _key(WORDS, token.idx)
+    words, key = tuple(words), token_key(WORDS, token.idx)
     earlier = tuple(token.doc.user_data.get(key, ()))
     if earlier and earlier[0].get("form") != token.text:
         last = earlier[-1].get("id", 0)
@@ -60,7 +61,7 @@ def set_token_words(token: Token, words: Iterable[Word]) -> None:
 
 def probability(name: str, token: Token) -> float | None:
     """That of the token's highest word, unless another value was set."""
-    value = token.doc.user_data.get(_key(name, token.idx))
+    value = token.doc.user_data.get(token_key(name, token.idx))
     words = token_words(token)
     own = [word.get(name) for word in words]
     if not all(map(word_form, (token.text[0], token.text[-1]))):
@@ -93,28 +94,9 @@ def mark_as_words(doc: Doc) -> Doc:
     return doc
 
 
-def get_column(doc: Doc, name: str) -> list[Any]:
-    """One of our attributes, for every token. `Token._` takes ten times as long."""
-    return list(map(doc.user_data.get, _keys(doc, name)))
-
-
-def set_column(doc: Doc, name: str, values: Iterable[Any]) -> None:
-    doc.user_data.update(zip(_keys(doc, name), values, strict=True))
-
-
-def drop_column(doc: Doc, name: str) -> None:
-    for key in _keys(doc, name):
-        doc.user_data.pop(key, None)
-
-
 def is_ours(key: Any) -> bool:
     """Whether a key of `Doc.user_data` holds one of our tokens' attributes."""
-    of_token = is_attribute(key) and key[2] is not None and key[3] is None
-    return of_token and key[1] in TOKEN_ATTRIBUTES
-
-
-def is_attribute(key: Any) -> bool:
-    return isinstance(key, tuple) and len(key) == 4 and key[0] == "._."
+    return is_of_token(key) and key[1] in TOKEN_ATTRIBUTES
 
 
 def register(force: bool = False) -> None:
@@ -131,17 +113,9 @@ def register(force: bool = False) -> None:
         kind.set_extension(name, force=True, **options)
 
 
-def _key(name: str, offset: int) -> Any:
-    return "._.", name, offset, None
-
-
-def _keys(doc: Doc, name: str) -> list[Any]:
-    return [("._.", name, offset, None) for offset in doc.to_array("IDX").tolist()]
-
-
 def _stored_words(doc: Doc, offset: int) -> Any:
     data = doc.user_data
-    return data.get(_key(WORDS, offset), data.get(_key(STORED_WORDS, offset)))
+    return data.get(token_key(WORDS, offset), data.get(token_key(STORED_WORDS, offset)))
 
 
 def _highest(token: Token, words: list[Word]) -> Word:
@@ -152,7 +126,7 @@ def _highest(token: Token, words: list[Word]) -> Word:
 
 
 def _set_probability(name: str, token: Token, value: float | None) -> None:
-    token.doc.user_data[_key(name, token.idx)] = value
+    token.doc.user_data[token_key(name, token.idx)] = value
 
 
 def _span_confidence(span: Span) -> float | None:

@@ -48,6 +48,13 @@ def word_form(text: str) -> str:
     return nfc(INVISIBLE.sub("", text)).strip()
 
 
+def word_forms(texts: list[str]) -> list[str]:
+    """The same for many. Any part of a text in NFC is in NFC too."""
+    joined = "".join(texts)
+    is_tidy = unicodedata.is_normalized("NFC", joined) and not INVISIBLE.search(joined)
+    return list(map(str.strip if is_tidy else word_form, texts))
+
+
 def without_diacritics(text: str) -> str:
     parts = unicodedata.normalize("NFD", text)
     return "".join(char for char in parts if not unicodedata.combining(char))

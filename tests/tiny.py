@@ -48,6 +48,11 @@ def shrink_networks(project, width=32):
     for path in (project / "configs").glob("*.cfg"):
         text = re.sub(sizes, rf"\1 = {width}", path.read_text(), flags=re.MULTILINE)
         path.write_text(text.replace("depth = 3", "depth = 1"))
+    path = project / "configs/fast.cfg"  # whose listeners get both of an LSTM's halves
+    listener = f'Listener.v1"\nwidth = {width}\n'
+    path.write_text(
+        path.read_text().replace(listener, f'Listener.v1"\nwidth = {2 * width}\n')
+    )
     path, sizes = project / "configs/base.yml", r"(width|hidden): \d{2,}"
     text = re.sub(sizes, rf"\1: {width}", path.read_text())
     text = re.sub(r"(misspelt|enciphered): [1-9]\d*", r"\1: 40", text)

@@ -5,7 +5,7 @@ from statistics import fmean
 
 from spacy.tokens import Doc
 
-from ..extensions import get_column
+from ..columns import get_column
 
 # The line from confidence to LAS, which benchmarks/base_estimate.py fits.
 SLOPE = 0.93

@@ -115,9 +115,13 @@ class Aligner:
             docs = nlp.pipe((_sentence(nlp, text) for text in texts), disable=later)
             parser: Any = nlp.get_pipe(name)
             tagger = component(nlp, "pgn_tagger")
-            pipe: Any = nlp.get_pipe(_name_of(nlp, "xling_transformer"))
-            reads = pipe.model.source, list(pipe.model.attrs["layers"])
-            vectors = own_vectors(self.weights, *reads) or self.encoder.predict
+            reads: Any = component(nlp, "xling_tok2vec")  # which no other model shares
+            own = None
+            if not reads:
+                pipe: Any = nlp.get_pipe(_name_of(nlp, "xling_transformer"))
+                reads = pipe.model.source, list(pipe.model.attrs["layers"])
+                own = own_vectors(self.weights, *reads)
+            vectors = own or self.encoder.predict
             found.append(Half(list(docs), parser, vectors, tagger, reads))
         return found[0], found[1]
 

@@ -35,7 +35,9 @@ class Half(NamedTuple):
     encoder: object = None  # equal in two halves whose features can be compared
 
     def features(self, number: int) -> Floats:
-        return to_numpy(self.docs[number].tensor)
+        """(words, layers, width)."""
+        tensor = to_numpy(self.docs[number].tensor)
+        return tensor if tensor.ndim == 3 else tensor[:, None]
 
     @contextmanager
     def borrowing(self, lender: "Half", loans: dict[int, Floats]) -> Iterator[None]:
@@ -49,7 +51,9 @@ class Half(NamedTuple):
                 kept = (1 - loans[i].sum(1))[:, None, None] * self.features(i)
                 mixed = kept + np.tensordot(loans[i], lender.features(i), 1)
                 xp = get_array_module(tensor)
-                self.docs[i].tensor = xp.asarray(mixed, dtype=tensor.dtype)
+                self.docs[i].tensor = xp.asarray(mixed, tensor.dtype).reshape(
+                    tensor.shape
+                )
             yield
         finally:
             for i, tensor in own.items():

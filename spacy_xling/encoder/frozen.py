@@ -1,9 +1,7 @@
 """A frozen Hugging Face encoder that gives each word its pooled hidden layers."""
 
-import os
 import zlib
 from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import cache
 from itertools import accumulate, chain, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -21,6 +19,7 @@ from thinc.types import Floats3d
 from torch import Tensor, nn
 
 from .. import __version__
+from ..devices import guard_forks
 from ..doc_arrays import sentence_lengths, split_by_doc
 from ..errors import XlingError
 from ..files import fingerprint
@@ -80,7 +79,7 @@ class FrozenTransformer(Model[list[Doc], list[Floats3d]]):
             dims={"nO": None},
             attrs={"layers": layers, "ranges": None},
         )
-        _guard_forks()
+        guard_forks()
         self.source = name
         self.asked_precision = precision
         self.batch_pieces = batch_pieces
@@ -263,13 +262,6 @@ def mean_pool(layers: list[Tensor], batch: list[Input]) -> Tensor:
 
 def _calibration_text() -> str:
     return CALIBRATION.read_text(encoding="utf-8")
-
-
-@cache
-def _guard_forks() -> None:
-    """OpenMP's threads do not survive a fork: a child that waits for them hangs."""
-    if hasattr(os, "register_at_fork"):
-        os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
 
 
 def _init(model: FrozenTransformer, X: Any = None, Y: Any = None) -> None:

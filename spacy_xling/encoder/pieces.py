@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 from tokenizers import Tokenizer
 
@@ -32,6 +32,13 @@ class Vocabulary(NamedTuple):
     @property
     def unknown_id(self) -> int | None:
         return self.backend.token_to_id(self.unknown) if self.unknown else None
+
+    def to_plain(self) -> list[Any]:
+        return [self.backend.to_str(), *self[1:]]
+
+    @classmethod
+    def from_plain(cls, plain: list[Any]) -> Self:
+        return cls(Tokenizer.from_str(plain[0]), *plain[1:])
 
     def frame(self) -> tuple[list[int], list[int]]:
         """The special pieces before and after a sentence."""

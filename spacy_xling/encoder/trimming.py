@@ -1,10 +1,13 @@
 """Drops the pieces that text in a language's alphabet never uses."""
 
 import json
-from collections.abc import Collection
-from typing import Any
+from collections import Counter
+from collections.abc import Collection, Iterable
+from itertools import chain
+from math import log
+from typing import Any, NamedTuple, Self
 
-from tokenizers import Tokenizer
+from tokenizers import Tokenizer, models
 
 MAX_PIECES = 200_000  # which keeps a wheel on LaBSE under 300 MB
 
@@ -24,27 +27,75 @@ def trim_vocabulary(
     If more than `limit` pieces remain, those that look least like `text` go too: they
     have the most runs of three letters that it lacks.
     """
-    data = json.loads(tokenizer.to_str())
-    model, size = data["model"], tokenizer.get_vocab_size()
-    if model["type"] not in ("Unigram", "WordPiece"):
-        return tokenizer, list(range(size))
-    normalized = tokenizer.normalizer.normalize_str if tokenizer.normalizer else str
-    letters = {char for letter in alphabet for char in letter + normalized(letter)}
-    prefix = model.get("continuing_subword_prefix", "▁")
-    added = {token["id"] for token in data["added_tokens"]}
-    pieces = {i: piece for piece, i in tokenizer.get_vocab().items()}
-
-    # The configuration names special pieces by their IDs, which are low. They stay.
-    fixed = max((i for i in added if i < size // 2), default=0)
-
-    bare = {i: piece.removeprefix(prefix) for i, piece in sorted(pieces.items())}
-    needed = {i for i in bare if i <= fixed or i in added or len(bare[i]) <= 1}
-    spelt = [i for i in bare if i not in needed and letters.issuperset(bare[i])]
+    if not (pieces := _Pieces.of(tokenizer, alphabet)):
+        return tokenizer, list(range(tokenizer.get_vocab_size()))
+    bare = pieces.bare
+    needed = pieces.special | {i for i in bare if len(bare[i]) <= 1}
+    spelt = [i for i in pieces.spelt if i not in needed]
     if len(spelt) > (room := max(limit - len(needed), 0)):
-        seen = _triples(normalized(" ".join(set(text.split()))))
+        seen = _triples(_normalized(tokenizer, " ".join(set(text.split()))))
         # Among equals, a lower ID is a commoner piece.
         spelt = sorted(spelt, key=lambda i: len(_triples(bare[i]) - seen))[:room]
-    kept = sorted(needed.union(spelt))
+    return _keeping(tokenizer, sorted(needed.union(spelt)))
+
+
+def language_vocabulary(
+    tokenizer: Tokenizer,
+    alphabet: Collection[str],
+    text: str,
+    used: Iterable[list[int]],
+    limit: int,
+) -> tuple[Tokenizer, list[int]]:
+    """The same for a small limit, which leaves no room for other alphabets.
+
+    The pieces that the text has `used` come first. The next are those whose runs of
+    three letters are commoner in its words than in the vocabulary.
+    """
+    if not (pieces := _Pieces.of(tokenizer, alphabet)):
+        return tokenizer, list(range(tokenizer.get_vocab_size()))
+    bare, counts = pieces.bare, Counter(chain.from_iterable(used))
+    words = _normalized(tokenizer, " ".join(set(text.split()))).split()
+    own = Counter(chain.from_iterable(map(_triples, words)))
+    every = Counter(chain.from_iterable(_triples(bare[i]) for i in pieces.spelt))
+    prior = own.total() / max(every.total(), 1)
+
+    def rank(i: int) -> tuple[bool, int, float]:
+        odds = (log((own[t] + 0.1) / (prior * every[t] + 1)) for t in _triples(bare[i]))
+        return len(bare[i]) > 1, -counts[i], -sum(odds)
+
+    room = max(limit - len(pieces.special), 0)
+    best = sorted(pieces.spelt, key=rank)[:room]
+    return _keeping(tokenizer, sorted(pieces.special.union(best)))
+
+
+class _Pieces(NamedTuple):
+    bare: dict[int, str]  # each one's letters
+    special: set[int]
+    spelt: list[int]  # those in the alphabet
+
+    @classmethod
+    def of(cls, tokenizer: Tokenizer, alphabet: Collection[str]) -> Self | None:
+        """None for a tokenizer that cannot be trimmed."""
+        if not isinstance(tokenizer.model, models.Unigram | models.WordPiece):
+            return None
+        letters = {c for one in alphabet for c in one + _normalized(tokenizer, one)}
+        prefix = getattr(tokenizer.model, "continuing_subword_prefix", "▁")
+        pieces = sorted((i, piece) for piece, i in tokenizer.get_vocab().items())
+        bare = {i: piece.removeprefix(prefix) for i, piece in pieces}
+        added = set(tokenizer.get_added_tokens_decoder())
+        # The configuration names special pieces by their IDs, which are low. They stay.
+        fixed = max((i for i in added if i < len(bare) // 2), default=0)
+        spelt = [i for i in bare if letters.issuperset(bare[i])]
+        return cls(bare, added.union(range(fixed + 1)), spelt)
+
+
+def _normalized(tokenizer: Tokenizer, text: str) -> str:
+    return tokenizer.normalizer.normalize_str(text) if tokenizer.normalizer else text
+
+
+def _keeping(tokenizer: Tokenizer, kept: list[int]) -> tuple[Tokenizer, list[int]]:
+    data = json.loads(tokenizer.to_str())
+    model = data["model"]
     new = {old: i for i, old in enumerate(kept)}
     if model["type"] == "Unigram":
         model["vocab"] = [model["vocab"][i] for i in kept if i < len(model["vocab"])]

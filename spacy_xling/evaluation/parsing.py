@@ -12,13 +12,15 @@ from ..doc_arrays import words_of
 from ..encoder.cache import Features, Words
 from ..formats.conllu import Sentence
 from ..formats.conllu_docs import annotate, sentence_to_doc, to_sentence
+from ..pipeline.loading import factories
 from ..pipeline.segmentation.running_text import cut_at_sentences
+from ..pipeline.word_results import WordResults
 
 Encode = Callable[[Sequence[Words]], list[Features]]  # gives each sentence's features
 
 
 def parse(
-    encode: Encode,
+    encode: Encode | None,
     nlp: Language,
     gold: Iterable[Sentence],
     condition: str = "gold_words",
@@ -44,14 +46,19 @@ def _running(sentence: Sentence) -> str:
     return sentence.text + " " * sentence.tokens[-1].row.space_after
 
 
-def _pipe(encode: Encode, nlp: Language, docs: list[Doc]) -> list[Doc]:
-    """`nlp.pipe`, with `encode` in place of an encoder."""
+def _pipe(encode: Encode | None, nlp: Language, docs: list[Doc]) -> list[Doc]:
+    """`nlp.pipe`, with `encode` in place of an encoder that the pipeline lacks."""
     for name, component in nlp.pipeline:
         batched = getattr(component, "pipe", None)
         docs = list(batched(docs) if batched else map(component, docs))
-        if nlp.get_pipe_meta(name).factory == "xling_words":
+        if encode and nlp.get_pipe_meta(name).factory == "xling_words":
             sentences = [[words_of(s) for s in doc.sents] for doc in docs]
             features = iter(encode([words for doc in sentences for words in doc]))
             for doc, own in zip(docs, sentences):
                 doc.tensor = np.concatenate([next(features) for _ in own])
+    if "xling_words" not in factories(
+        nlp
+    ):  # each of a stock pipeline's tokens is a word
+        for doc in docs:
+            WordResults.of(doc, np.arange(len(doc)), len(doc)).write(doc, doc)
     return docs

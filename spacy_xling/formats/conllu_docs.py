@@ -5,8 +5,9 @@ from typing import Any
 from spacy.tokens import Doc, Span, Token
 from spacy.vocab import Vocab
 
+from ..columns import set_column
 from ..doc_arrays import one_sentence, set_tree
-from ..extensions import WORDS, is_blank, mark_as_words, set_column, token_words
+from ..extensions import WORDS, is_blank, mark_as_words, token_words
 from ..ud import ROOT, nfc, word_form
 from .conllu_checks import feats_fault
 from .sentence import Row, Sentence

@@ -9,15 +9,19 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from spacy.parts_of_speech import IDS
+from spacy.pipeline.tok2vec import Tok2VecListener
 from spacy.tokens import Doc
 from spacy.util import registry
 from thinc.api import Model, xp2torch
 from thinc.types import Floats2d
 
+from ..columns import get_column
 from ..doc_arrays import sentence_lengths, split_by_doc
-from ..extensions import GUESS, get_column
+from ..errors import XlingError
+from ..extensions import GUESS
 from ..ud import UPOS
 from .biaffine import BiaffineScorer, Decoder, LabelVectors
+from .dense_tagger import DenseScorer
 from .linear import LinearOps
 from .pgn import PGNScorer
 from .sentence_encoders import SentenceEncoder
@@ -124,13 +128,40 @@ def build_pgn_tagger(
     return _on_tok2vec("pgn_tagger", _tag, tok2vec, scorer, "n_languages")
 
 
+@registry.architectures("spacy_xling.DenseTagger.v1")
+def build_dense_tagger(tok2vec: Tok2Vec) -> Model[TaggerInput, Floats2d]:
+    return _on_tok2vec("dense_tagger", _tag, tok2vec, DenseScorer, "n_languages")
+
+
 @registry.architectures("spacy_xling.Tagger.v1")
-def build_tagger(tok2vec: Tok2Vec) -> Tok2Vec:
-    """`spacy.Tagger.v2`, with a faster matrix product on a CPU."""
+def build_tagger(tok2vec: Tok2Vec, grad_factor: float = 1.0) -> Tok2Vec:
+    """`spacy.Tagger.v2`, with a faster matrix product on a CPU.
+
+    `grad_factor` scales the gradient that reaches the tok2vec, which others may share.
+    """
+    if grad_factor != 1:
+        tok2vec = Model(
+            "scaled_gradient",
+            partial(_scale_gradient, grad_factor),
+            init=_init_wrapper,
+            layers=[tok2vec],
+            dims={"nO": tok2vec.maybe_get_dim("nO")},
+        )
     model = registry.architectures.get("spacy.Tagger.v2")(tok2vec)
     if model.ops.device_type == "cpu":
         model.get_ref("softmax").ops = LinearOps()
     return model
+
+
+def _init_wrapper(model: Model[Any, Any], X: Any = None, Y: Any = None) -> None:
+    model.set_dim("nO", model.layers[0].initialize(X=X).get_dim("nO"))
+
+
+def _scale_gradient(
+    factor: float, model: Model[Any, Any], docs: list[Doc], is_train: bool
+) -> tuple[list[Floats2d], Callable[..., Any]]:
+    vectors, backprop = model.layers[0](docs, is_train)
+    return vectors, lambda gradients: backprop([factor * d for d in gradients])
 
 
 def _on_tok2vec(
@@ -163,7 +194,13 @@ def _run(
     model: Model[Any, Any], docs: list[Doc], *args: Any, is_train: bool
 ) -> tuple[list[Any], Callable[..., Any]]:
     shim: Any = model.shims[0]
-    vectors, backprop_vectors = model.get_ref("tok2vec")(docs, is_train)
+    tok2vec = model.get_ref("tok2vec")
+    lacking = not is_train and any(len(doc.tensor) != len(doc) for doc in docs)
+    if lacking and any(isinstance(node, Tok2VecListener) for node in tok2vec.walk()):
+        raise XlingError(  # the listener would give zeros
+            "A Doc has no vectors. `xling_tok2vec` must come earlier in the pipeline."
+        )
+    vectors, backprop_vectors = tok2vec(docs, is_train)
     x = model.ops.xp.concatenate(vectors)
     outputs, backprop = shim.run(x, *args, is_train=is_train)
     return outputs, lambda *d: backprop_vectors(split_by_doc(backprop(*d), docs))

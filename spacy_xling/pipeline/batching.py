@@ -5,12 +5,13 @@ from functools import partial
 from itertools import accumulate
 from typing import Any, TypeVar
 
-from spacy.pipeline import TrainablePipe
+from spacy.pipeline import EditTreeLemmatizer, Morphologizer, TrainablePipe
 from spacy.tokens import Doc
 from thinc.api import get_array_module
 
+from ..columns import get_column, set_column
 from ..doc_arrays import sentence_lengths, set_columns, words_of
-from ..extensions import GUESS, LANGUAGE, get_column, set_column
+from ..extensions import GUESS, LANGUAGE
 
 BATCH_WORDS = 8_000
 
@@ -30,6 +31,14 @@ def pipe_by_words(
             yield from TrainablePipe.pipe(component, batch, batch_size=len(batch))
             batch, words = [], 0
     yield from TrainablePipe.pipe(component, batch, batch_size=batch_size)
+
+
+def bound_batches(component: Any) -> None:
+    """For one that reads an encoder. It would gather 256 Docs of any length."""
+    if type(component).pipe is TrainablePipe.pipe:
+        component.pipe = partial(pipe_by_words, component)
+    if type(component) in (Morphologizer, EditTreeLemmatizer):
+        component.predict = partial(predict_in_pieces, component)
 
 
 def _concatenated(parts: list[Any]) -> Any:

@@ -1,12 +1,16 @@
 """Carries other components' results between a Doc and the Doc of its words."""
 
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
+from spacy.attrs import ENT_IOB, ENT_TYPE, NORM, ORTH, TAG
 from spacy.tokens import Doc, Span, Token
 from spacy.util import filter_spans
 
-from ..extensions import is_attribute, is_ours
+from ..columns import entries, is_attribute
+from ..extensions import is_ours
 
 _DICTS = ("cats", "user_hooks", "user_span_hooks", "user_token_hooks")
 
@@ -23,20 +27,28 @@ class Results(NamedTuple):
 
     @classmethod
     def of(cls, doc: Doc) -> "Results":
-        has_ents = len(doc) and doc.has_annotation("ENT_IOB")
-        strings = {(t.i, "norm_"): t.norm_ for t in doc if t.norm != t.lex.norm}
-        if doc.has_annotation("TAG"):
-            strings |= {(t.i, "tag_"): t.tag_ for t in doc if t.tag}
-        strings |= {
-            (t.i, "ent_type_"): t.ent_type_
-            for t in doc
-            if t.ent_type and t.ent_iob_ not in ("B", "I")
+        rows: Any = doc.to_array([ORTH, NORM, TAG, ENT_TYPE, ENT_IOB])
+        orths, norms = rows[:, 0].tolist(), rows[:, 1].tolist()
+        usual = {orth: doc.vocab[orth].norm for orth in set(orths)}
+        strings = {
+            (i, "norm_"): doc[i].norm_
+            for i, (orth, norm) in enumerate(zip(orths, norms))
+            if norm != usual[orth]
         }
+        has_ents = False
+        if rows[:, 2:].any():
+            has_ents = rows[:, 4].any()
+            strings |= {(t.i, "tag_"): t.tag_ for t in doc if t.tag}
+            strings |= {
+                (t.i, "ent_type_"): t.ent_type_
+                for t in doc
+                if t.ent_type and t.ent_iob_ not in ("B", "I")
+            }
         return cls(
             _stretches(doc.ents) if has_ents else None,
             {name: _stretches(group) for name, group in doc.spans.items()},
             strings,
-            {key: value for key, value in doc.user_data.items() if not is_ours(key)},
+            {key: value for key, value in entries(doc) if not is_ours(key)},
         )
 
     def since(self, earlier: "Results") -> "Results":
@@ -49,11 +61,26 @@ class Results(NamedTuple):
         )
 
 
-class Bridge(NamedTuple):
+@dataclass
+class Bridge:
+    """Each of the source's `origins` matches the target's token at that of `places`."""
+
     source: Doc
     target: Doc
-    counterparts: Mapping[int, list[int]]  # of each source token that has any
-    highest: Container[int] = ()  # those that win where several have one counterpart
+    origins: Any
+    places: Any
+    winners: Any = ()  # of the source's tokens, where several have one counterpart
+
+    @cached_property
+    def counterparts(self) -> dict[int, list[int]]:
+        found: dict[int, list[int]] = {}
+        for origin, place in zip(self.origins.tolist(), self.places.tolist()):
+            found.setdefault(origin, []).append(place)
+        return found
+
+    @cached_property
+    def highest(self) -> set[int]:
+        return set(map(int, self.winners))
 
     def carry(self, results: Results) -> None:
         source, target = self.source, self.target
@@ -68,7 +95,8 @@ class Bridge(NamedTuple):
         for i, name in sorted(results.strings, key=lambda key: key[0] in self.highest):
             for j in self.counterparts.get(i, ()):
                 setattr(target[j], name, results.strings[i, name])
-        target.user_data.update(self._user_data(results.user_data))
+        for key, value in list(self._user_data(results.user_data)):
+            target.user_data[key] = value
 
     def carry_back(self, earlier: Results) -> None:
         """What has changed on the source since it had the `earlier` results."""

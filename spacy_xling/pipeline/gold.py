@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from spacy.tokens import Doc
 from spacy.training import Example
 
+from ..columns import get_column
 from ..doc_arrays import sentence_lengths
-from ..extensions import TAG_WEIGHT, WEIGHT, get_column
+from ..extensions import TAG_WEIGHT, WEIGHT
 from ..models.architectures import tag_numbers
 
 Ints = NDArray[np.int64]

@@ -97,6 +97,11 @@ def names_of(nlp: Language, factory: str) -> list[str]:
     return [n for n in nlp.pipe_names if nlp.get_pipe_meta(n).factory == factory]
 
 
+def encoder_names(nlp: Language) -> list[str]:
+    """Of the components that give each word its vectors."""
+    return [*names_of(nlp, "xling_transformer"), *names_of(nlp, "xling_tok2vec")]
+
+
 def component(nlp: Language, factory: str) -> Any:
     """The first that this factory made, or None."""
     return next(map(nlp.get_pipe, names_of(nlp, factory)), None)

@@ -13,9 +13,10 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, to_numpy
 from torch import Tensor
 
+from ..columns import set_column
 from ..doc_arrays import sentence_lengths, set_tree, split_by_doc
 from ..errors import XlingError
-from ..extensions import SUBTYPES, register, set_column
+from ..extensions import SUBTYPES, register
 from ..limits import MAX_SENTENCE_WORDS
 from ..models.architectures import ParserInput, ParserOutput
 from ..models.losses import ambiguous_loss, weighted_loss, word_weights

@@ -14,9 +14,10 @@ from spacy.util import registry
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, to_numpy
 
+from ..columns import set_column
 from ..doc_arrays import sentence_lengths, set_columns, split_by_doc
 from ..errors import XlingError
-from ..extensions import GUESS, LANGUAGE, register, set_column
+from ..extensions import GUESS, LANGUAGE, register
 from ..models.architectures import TaggerInput, tag_numbers
 from ..models.losses import weighted_loss
 from ..ud import ANY_LANGUAGE, UPOS

@@ -1,9 +1,7 @@
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 from typing import Any
 
 from spacy.language import Language
-from spacy.pipeline import EditTreeLemmatizer, Morphologizer, TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
@@ -13,7 +11,7 @@ from thinc.api import Model
 from ..encoder.frozen import FrozenTransformer
 from ..models import layer_mix
 from .base import Versioned
-from .batching import pipe_by_words, predict_in_pieces
+from .batching import bound_batches, pipe_by_words
 from .noun_chunks import serve_linking_pipeline
 
 DEFAULT_MODEL = {
@@ -72,11 +70,7 @@ class XlingTransformer(Versioned, Transformer):
             self.find_listeners(component)
 
     def find_listeners(self, component: Any) -> None:
-        """Tell our own readers their input's shape. A stock transformer keeps its.
-
-        spaCy's morphologizer and lemmatizer would gather the features of 256 Docs of
-        any length, so every reader gets our batches too.
-        """
+        """Tell our own readers their input's shape. A stock transformer keeps its."""
         serve_linking_pipeline()
         model = getattr(component, "model", None)
         for node in model.walk() if isinstance(model, Model) else ():
@@ -84,10 +78,7 @@ class XlingTransformer(Versioned, Transformer):
                 continue
             if self.model.has_dim("nO"):
                 layer_mix.set_shape(node, self.model.shape)
-            if type(component).pipe is TrainablePipe.pipe:
-                component.pipe = partial(pipe_by_words, component)
-            if type(component) in (Morphologizer, EditTreeLemmatizer):
-                component.predict = partial(predict_in_pieces, component)
+            bound_batches(component)
 
     def _is_encoded(self, doc: Doc) -> bool:
         return layer_mix.has_features(doc) and doc.tensor.shape[1:] == self.model.shape

@@ -11,15 +11,9 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
+from ..columns import get_column, set_column
 from ..doc_arrays import one_sentence, set_columns, set_tree, words_of
-from ..extensions import (
-    LANGUAGE,
-    SUBTYPES,
-    WEIGHT,
-    get_column,
-    mark_as_words,
-    set_column,
-)
+from ..extensions import LANGUAGE, SUBTYPES, WEIGHT, mark_as_words
 from ..structures import rewrites
 from ..ud import universal
 

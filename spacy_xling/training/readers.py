@@ -12,18 +12,10 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
+from ..columns import get_column, set_column
 from ..doc_arrays import one_sentence, set_columns, words_of
 from ..encoder.cache import FeatureCache, attach_features
-from ..extensions import (
-    GIVEN_WORDS,
-    GUESS,
-    LANGUAGE,
-    SUBTYPES,
-    WEIGHT,
-    get_column,
-    mark_as_words,
-    set_column,
-)
+from ..extensions import GIVEN_WORDS, GUESS, LANGUAGE, SUBTYPES, WEIGHT, mark_as_words
 from ..formats.docbin import read_docs
 from .augmenter import Augmenter
 
@@ -76,7 +68,7 @@ def open_cache(path: str, encoder: Any) -> Callable[[], FeatureCache]:
 @registry.readers("spacy_xling.CachedCorpus.v1")
 def cached_corpus(
     path: str | list[str] | None,
-    cache: Callable[[], FeatureCache],
+    cache: Callable[[], FeatureCache] | None = None,
     keep_pos: bool = True,
     weight: float = 1.0,
     share: float = 1.0,
@@ -87,7 +79,7 @@ def cached_corpus(
 
     `weight` multiplies each Doc's own. `share` below 1 takes that part of the
     sentences, evenly spread, and above 1 repeats them. Without a `path` the corpus is
-    empty.
+    empty, and without a `cache` there are no features.
     """
     paths = tuple(map(Path, [path] if isinstance(path, str) else path)) if path else ()
 
@@ -101,7 +93,8 @@ def cached_corpus(
                 reference.user_data[WEIGHT] = weight * own
                 docs.append(unannotated(reference, keep_pos))
                 pairs += [(docs[-1], reference)] * copies
-        attach_features(_once(nlp, "cache", cache), docs)
+        if cache:
+            attach_features(_once(nlp, "cache", cache), docs)
         return pairs
 
     def read(nlp: Language) -> Iterator[Example]:

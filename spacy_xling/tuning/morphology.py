@@ -10,18 +10,16 @@ from ..models import layer_mix
 from ..pipeline.loading import names_of
 from .optimizing import Schedule, optimize
 
+TOK2VEC = "xling_tok2vec"
 MIN_WORDS = 50  # with a lemma or features, for a pipeline to start predicting them
 SCHEDULE = Schedule(rate=0.01, epochs=10, min_steps=40, max_steps=1000)
 
-_MODEL = {
-    "@architectures": "spacy_xling.Tagger.v1",
-    "tok2vec": {
-        "@architectures": "spacy_xling.OwnEmbeddings.v1",
-        "tok2vec": {"@architectures": "spacy_xling.LayerMix.v1", "word_dropout": 0.0},
-        "rows": 8192,
-        "affixes": True,
-        "scale": 0.5,
-    },
+_LAYER_MIX = {"@architectures": "spacy_xling.LayerMix.v1", "word_dropout": 0.0}
+_OWN_EMBEDDINGS = {
+    "@architectures": "spacy_xling.OwnEmbeddings.v1",
+    "rows": 8192,
+    "affixes": True,
+    "scale": 0.5,
 }
 # Each factory's column, and its settings.
 _COMPONENTS: dict[str, tuple[str, dict[str, Any]]] = {
@@ -37,12 +35,31 @@ def teach_morphology(nlp: Language, examples: list[Example]) -> None:
         words = sum(eg.reference.to_array(column).astype(bool).sum() for eg in own)
         if words >= MIN_WORDS and not names_of(nlp, factory):
             before = names_of(nlp, "biaffine_parser")[0]
-            nlp.add_pipe(factory, before=before, config=config | {"model": _MODEL})
+            nlp.add_pipe(factory, before=before, config=config | {"model": _model(nlp)})
         for name in names_of(nlp, factory) if own else ():
             pipe: Any = nlp.get_pipe(name)
-            if any(node.name == layer_mix.NAME for node in pipe.model.walk()):
+            if _reads_ours(pipe.model):
                 _add_labels(pipe, nlp.get_pipe_config(name)["model"], own)
                 optimize(pipe, own, SCHEDULE)
+
+
+def _model(nlp: Language) -> dict[str, Any]:
+    """It reads the vectors that the parser reads."""
+    reader = nlp.get_pipe_config(names_of(nlp, "biaffine_parser")[0])["model"]
+    while "tok2vec" in reader:
+        reader = reader["tok2vec"]
+    tok2vec = dict(reader) if "upstream" in reader else _LAYER_MIX
+    return {
+        "@architectures": "spacy_xling.Tagger.v1",
+        "tok2vec": _OWN_EMBEDDINGS | {"tok2vec": tok2vec},
+    }
+
+
+def _reads_ours(model: Any) -> bool:
+    return any(
+        node.name == layer_mix.NAME or getattr(node, "upstream_name", "") == TOK2VEC
+        for node in model.walk()
+    )
 
 
 def _add_labels(pipe: Any, config: Any, examples: list[Example]) -> None:

@@ -8,7 +8,7 @@ from spacy.util import load_model_from_config
 from ..evaluation.parsing import Encode, parse
 from ..evaluation.trial import Trial
 from ..formats.conllu import Sentence
-from ..pipeline.loading import names_of
+from ..pipeline.loading import encoder_names
 from ..pipeline.review.corrected import is_remembered, remembered
 from ..progress import progress
 from ..ud import sentence_key
@@ -21,7 +21,7 @@ TOO_FEW = "There are too few new sentences to tell what they bought."
 
 def without_encoder(nlp: Language) -> Language:
     """A copy, which can learn while the original stays as it is."""
-    encoders = names_of(nlp, "xling_transformer")
+    encoders = encoder_names(nlp)
     copy = load_model_from_config(nlp.config, exclude=encoders)
     return copy.from_bytes(nlp.to_bytes(exclude=encoders))
 

@@ -26,6 +26,7 @@ class Assembly:
     segmentation: Segmentation
     encoder: Encoder
     components: tuple[Trained, ...]  # those that follow the encoder, in order
+    reads_encoder: bool = True  # or else they have a tok2vec of their own
 
     @property
     def identity(self) -> list[str]:
@@ -34,12 +35,15 @@ class Assembly:
     def without_encoder(self) -> Language:
         """For a caller that takes the features from the cache."""
         nlp = joined(self.components, self.segmentation.load())
-        nlp.add_pipe("xling_tokens")
+        if "xling_words" in nlp.pipe_names:
+            nlp.add_pipe("xling_tokens")
         return nlp
 
     def whole(self, trim: bool = False) -> Language:
         """`trim` drops the encoder's pieces that the target's alphabet cannot spell."""
         nlp = self.without_encoder()
+        if not self.reads_encoder:
+            return nlp
         transformer: Any = nlp.add_pipe(
             "xling_transformer",
             after="xling_words",

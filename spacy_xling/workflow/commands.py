@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -13,9 +14,9 @@ from ..encoder.pieces import word_pieces
 from ..errors import XlingError
 from ..evaluation.tables import score_table
 from ..limits import MIN_LEXICON_PAIRS
+from .assembly import Assembly
 from .base.commands import BASE_COMMANDS, run_base_command
 from .distillation import Distillation
-from .encoders import check_encoder
 from .plan import Plan
 from .release import metadata, trials
 from .release.comparison import comparison
@@ -153,35 +154,33 @@ def package_source(plan: Plan) -> None:
 
 
 def label(plan: Plan) -> None:
-    student = _student(plan)
-    student.encoder.loaded()  # a mistake there shows before the long work
-    _done(student.labelled)
+    students = Distillation.of(plan)
+    students.check()
+    _done(students.labelled)
 
 
-def train_student(plan: Plan) -> None:
-    print(comparison(plan, _beside_teacher(_student(plan))))
+def train_student(plan: Plan, kind: str = "fast") -> None:
+    student = getattr(Distillation.of(plan), kind)
+    print(comparison(plan, _beside_teacher(plan, student)))
 
 
-def package_student(plan: Plan) -> None:
-    student = _student(plan)
-    columns = _beside_teacher(student)
+def package_student(plan: Plan, kind: str = "fast") -> None:
+    students = Distillation.of(plan)
+    student = getattr(students, kind)
+    columns = _beside_teacher(plan, student)
     scores = (scored.scores for scored in columns.values())
-    meta = metadata.student_meta(replace(plan, encoder=student.encoder), *scores)
-    wheel = model_wheel(plan.store, student.assembly, meta)
+    describe = metadata.student_meta if kind == "fast" else metadata.plain_meta
+    meta = describe(replace(plan, encoder=students.encoder), *scores)
+    wheel = model_wheel(plan.store, student, meta)
     print(comparison(plan, columns))
     _hand_over(plan, wheel)
 
 
-def _student(plan: Plan) -> Distillation:
-    student = Distillation.of(plan)
-    check_encoder(student.encoder.name)
-    return student
-
-
-def _beside_teacher(student: Distillation) -> dict[str, scoring.Scored]:
-    plan = student.teacher
-    own = scoring.scored(plan.store, student.assembly)
-    return {"Teacher": plan.final_scores, "Student": own}
+def _beside_teacher(plan: Plan, student: Assembly) -> dict[str, scoring.Scored]:
+    return {
+        "Teacher": plan.final_scores,
+        "Student": scoring.scored(plan.store, student),
+    }
 
 
 def _hand_over(plan: Plan, wheel: Path) -> None:
@@ -229,6 +228,8 @@ COMMANDS: dict[str, Callable[[Plan], None]] = {
     "package": package,
     "package-source": package_source,
     "label": label,
+    "train-plain": partial(train_student, kind="plain"),
+    "package-plain": partial(package_student, kind="plain"),
     "train-student": train_student,
     "package-student": package_student,
 }

@@ -18,7 +18,7 @@ from ..formats.text import read_lines
 from ..models.own_embeddings import ARCHITECTURE
 
 CONFIGS = Path("configs")
-_TRAININGS = ("tagger", "morphology", "parser")  # each has its file there
+_TRAININGS = ("tagger", "morphology", "parser", "fast", "plain")  # with a file there
 
 Ratio = Annotated[float, Field(ge=0)]
 
@@ -59,6 +59,17 @@ class StudentRecipe(Recipe, frozen=True):
     sentences: int | None = Field(None, gt=0)
 
 
+class Table(_Block, frozen=True):
+    """The most rows and columns of a table of static vectors."""
+
+    rows: int = Field(gt=0)
+    width: int = Field(gt=0)
+
+
+class PlainRecipe(StudentRecipe, frozen=True):
+    vectors: Table | None = None
+
+
 class BaseRecipes(_Block, frozen=True):
     """How each component of a base goes on learning."""
 
@@ -89,21 +100,20 @@ class FromBase(_Block, frozen=True):
 
 
 class _File(_Block, frozen=True):
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        try:
+            return cls.model_validate(_read_yaml(path))
+        except ValidationError as error:
+            raise XlingError(f"{path}: {explain(error)}") from None
+
+
+class _OnLayers(_File, frozen=True):
     layers: list[Annotated[int, Field(ge=0)]] | None
     depth: int = Field(gt=0)  # the layers are for an encoder this deep
 
-    @classmethod
-    def read(cls, path: Path) -> Self:
-        text = "\n".join(line for _, line in read_lines(path))
-        try:
-            return cls.model_validate(srsly.yaml_loads(text))
-        except ValidationError as error:
-            raise XlingError(f"{path}: {explain(error)}") from None
-        except ValueError as error:
-            raise XlingError(f"{path}: {' '.join(str(error).split())}") from None
 
-
-class Profile(_File, frozen=True):
+class Profile(_OnLayers, frozen=True):
     vars: dict[str, Any]  # for the variables that the user leaves empty
     bitext_vars: dict[str, Any] = {}  # in their place, with translations
     select_share: float = Field(0.25, gt=0, le=1)
@@ -116,6 +126,15 @@ class Profile(_File, frozen=True):
 
 
 class StudentProfile(_File, frozen=True):
+    encoder: str = ""  # in place of the teacher's
+    pieces: Table
+    fast: StudentRecipe
+    plain: PlainRecipe
+
+
+class TransformerStudentProfile(_OnLayers, frozen=True):
+    """That of projects from before version 0.3, whose student has a transformer."""
+
     encoder: str
     tagger: StudentRecipe
     morphology: StudentRecipe
@@ -138,7 +157,7 @@ class Temperatures(_Block, frozen=True):
     relations: float = Field(gt=0)
 
 
-class BaseProfile(_File, frozen=True):
+class BaseProfile(_OnLayers, frozen=True):
     encoder: str
     temperatures: Temperatures
     ud_release: str = Field(pattern=r"^r2\.\d+$")
@@ -178,8 +197,10 @@ def read_profile(path: Path) -> Profile:
     return profile
 
 
-def read_student_profile() -> StudentProfile:
-    profile = StudentProfile.read(path := CONFIGS / "student.yml")
+def read_student_profile() -> StudentProfile | TransformerStudentProfile:
+    found = _read_yaml(path := CONFIGS / "student.yml")
+    has_layers = isinstance(found, dict) and "layers" in found
+    profile = (TransformerStudentProfile if has_layers else StudentProfile).read(path)
     _check_configs(path, profile)
     return profile
 
@@ -230,6 +251,14 @@ def explain(error: ValidationError, rules: dict[str, str] | None = None) -> str:
     if first["type"] == "extra_forbidden":
         reason = "there is no such setting"
     return f"Cannot use {name}={first['input']!r}: {reason}."
+
+
+def _read_yaml(path: Path) -> Any:
+    text = "\n".join(line for _, line in read_lines(path))
+    try:
+        return srsly.yaml_loads(text)
+    except ValueError as error:
+        raise XlingError(f"{path}: {' '.join(str(error).split())}") from None
 
 
 def _check_configs(path: Path, profile: _Block, *later: Recipe) -> None:

@@ -16,7 +16,7 @@ from ..evaluation.scores import Scores, score
 from ..evaluation.tables import shown
 from ..evaluation.trial import Trial, accuracy, advice, bought, gain_tables
 from ..formats.conllu import Sentence
-from ..pipeline.loading import component, load_pipeline, use_subtypes
+from ..pipeline.loading import component, encoder_names, load_pipeline, use_subtypes
 from ..pipeline.review.corrected import is_remembered, remembered
 from ..tuning.teaching import teach, teach_segmentation
 from ..tuning.validation import (
@@ -71,8 +71,7 @@ def tune_model(
         dir=parent, prefix=".", ignore_cleanup_errors=True
     ) as folder:
         scratch = Path(folder)
-        transformer = component(nlp, "xling_transformer").model
-        encode = FeatureCache(scratch / "features", transformer).get
+        encode = _encode(nlp, scratch / "features")
         before = without_encoder(nlp)
         _warn_if_unchanged(before, sentences, encode)
         nlp.meta.update(meta)
@@ -87,7 +86,7 @@ def tune_model(
         if output.exists():
             output.resolve().rmdir()
         (scratch / "pipeline").rename(output.resolve())
-    del nlp, transformer, encode  # `pack` loads it again
+    del nlp, encode  # `pack` loads it again
     if is_non_commercial(meta["license"]):
         message = f"The model is for non-commercial use only: {meta['license']}."
         warnings.warn(message, stacklevel=1)
@@ -112,12 +111,18 @@ def _check_places(output: Path, wheel: Path | None) -> None:
 
 def _load(model: str, encoder: str, outputs: list[Path | None]) -> Language:
     nlp = load_pipeline(model, encoder=encoder)
-    if not component(nlp, "xling_transformer"):
+    if not encoder_names(nlp):
         raise XlingError(f"{model!r} lacks the component xling_transformer.")
     for output in filter(None, outputs):
         if nlp.path and output.resolve().is_relative_to(nlp.path.resolve()):
             raise XlingError(f"{output} is inside the model. Name a folder outside it.")
     return nlp
+
+
+def _encode(nlp: Language, cache: Path) -> Encode:
+    if transformer := component(nlp, "xling_transformer"):
+        return FeatureCache(cache, transformer.model).get
+    return component(nlp, "xling_tok2vec").encode
 
 
 def _warn_if_unchanged(nlp: Language, given: list[Sentence], encode: Encode) -> None:

@@ -8,7 +8,8 @@ from spacy.tokens import Doc
 
 import spacy_xling
 from spacy_xling import XlingError
-from spacy_xling.extensions import GUESS, drop_column, get_column
+from spacy_xling.columns import drop_columns, get_column
+from spacy_xling.extensions import GUESS
 from spacy_xling.models.architectures import tag_trust
 
 from .. import tiny, toy
@@ -93,6 +94,6 @@ def test_a_guessed_tag_counts_as_far_as_the_tagger_is_sure_and_a_given_one_fully
     assert doubt < 1
     parser = nlp.get_pipe("biaffine_parser")
     (weighed,) = parser.predict([view])
-    drop_column(view, GUESS)
+    drop_columns(view, [GUESS])
     assert weighed.head_prob.tolist() != parser.predict([view])[0].head_prob.tolist()
     assert GUESS not in str(nlp(TEXT).user_data)

@@ -5,8 +5,9 @@ import spacy
 from spacy.tokens import Doc
 from spacy.training import Example
 
+from spacy_xling.columns import set_column
 from spacy_xling.doc_arrays import one_sentence
-from spacy_xling.extensions import WEIGHT, set_column
+from spacy_xling.extensions import WEIGHT
 from spacy_xling.pipeline.gold import gold_arcs
 from spacy_xling.training.augmenter import neutral_trees
 from spacy_xling.training.readers import unannotated

@@ -13,7 +13,7 @@ from spacy_xling import XlingError
 from spacy_xling.base import choice
 from spacy_xling.base.estimate import mean_confidence
 from spacy_xling.base.stored import IN_BASE
-from spacy_xling.extensions import get_column
+from spacy_xling.columns import get_column
 from spacy_xling.files import checksum, read_json
 from spacy_xling.workflow import commands
 from spacy_xling.workflow.plan import Plan

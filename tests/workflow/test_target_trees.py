@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from spacy_xling.workflow import commands
+from spacy_xling.workflow.distillation import Distillation
 from spacy_xling.workflow.release.report import write_report
 
 from .. import toy
@@ -50,8 +51,8 @@ def test_without_gold_the_report_cross_validates_and_keeps_text_as_text():
 def test_the_student_learns_from_the_corrected_teacher(encoder, xling):
     Path("trees.conllu").write_text("".join(GERMAN[320:400]))
     more = "target_trees=trees.conllu", f"student_encoder={encoder}", "student_pool=20"
-    student = commands._student(plan_of(*more))
+    student = Distillation.of(plan_of(*more))
     assert "clf" in {token.dep_ for doc in student.labelled.docs() for token in doc}
-    student.assembly.whole().to_disk("fast")
+    student.fast.whole().to_disk("fast")
     Path("few.conllu").write_text("".join(GERMAN[:3]))
     assert "LAS by relation" in xling("tune", "fast", "few.conllu", "-o", "tuned")

@@ -5,8 +5,9 @@ import pytest
 import spacy
 
 from spacy_xling.bitext.model.weights import Weights
+from spacy_xling.columns import get_column
 from spacy_xling.doc_arrays import words_of
-from spacy_xling.extensions import TRANSLATION, get_column
+from spacy_xling.extensions import TRANSLATION
 from spacy_xling.workflow import commands
 from spacy_xling.workflow.plan import Plan
 from spacy_xling.workflow.variables import read_settings

@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 from spacy_xling import XlingError
-from spacy_xling.extensions import TAG_WEIGHT, TRANSLATION, get_column
+from spacy_xling.columns import get_column
+from spacy_xling.extensions import TAG_WEIGHT, TRANSLATION
 from spacy_xling.workflow import commands
 from spacy_xling.workflow.plan import Plan
 from spacy_xling.workflow.release import metadata

@@ -91,6 +91,11 @@ class TreebankTokenizer(StoredAsJson):
         """The special cases: those of spaCy's tokenizer, and the added ones."""
         return {**self._base_rules, **self.learned["special_cases"]}
 
+    @property
+    def stock_rules(self) -> Tokenizer | None:
+        """spaCy's tokenizer that it starts from, unless that is a segmenter."""
+        return self._base if isinstance(self._base, Tokenizer) else None
+
     def __call__(self, text: str) -> Doc:
         cuts, pieces = self._cuts(text)
         doc = _make_doc(self.vocab, text, cuts)

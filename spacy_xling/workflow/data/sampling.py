@@ -4,6 +4,7 @@ import hashlib
 import heapq
 from collections.abc import Callable, Iterable, Iterator
 from operator import itemgetter
+from typing import NamedTuple
 
 from spacy.util import minibatch
 
@@ -15,6 +16,11 @@ _MAX_CHARS = 5_000  # spares tokenising lines that are plainly too long
 _CHUNK_LINES = 100_000  # are ranked at once, so that only the best get tokenised
 
 
+class Drawn(NamedTuple):
+    text: str
+    words: list[str]
+
+
 def draw_pool(
     texts: Iterable[str],
     to_words: Callable[[str], list[str]],
@@ -22,13 +28,13 @@ def draw_pool(
     size: int,
     seed: int,
     exclude: set[str],
-) -> list[list[str]]:
-    """The words of up to `size` distinct sentences, whose keys are not in `exclude`.
+) -> list[Drawn]:
+    """Up to `size` distinct sentences, whose keys are not in `exclude`.
 
     Sentences rank by a seeded hash of their key, so the pool does not depend on the
     order of the files, and a smaller pool is the start of a larger one.
     """
-    heap: list[tuple[int, list[str]]] = []  # the worst rank on top
+    heap: list[tuple[int, Drawn]] = []  # the worst rank on top
     ranks: set[int] = set()
     for chunk in minibatch(_ranked(texts, seed, exclude), _CHUNK_LINES):
         for rank, text in sorted(chunk, key=itemgetter(0), reverse=True):
@@ -38,10 +44,10 @@ def draw_pool(
                 continue
             if MIN_WORDS <= len(words := to_words(text)) <= MAX_WORDS:
                 ranks.add(rank)
-                heapq.heappush(heap, (rank, words))
+                heapq.heappush(heap, (rank, Drawn(text, words)))
                 if len(heap) > size:
                     ranks.remove(heapq.heappop(heap)[0])
-    return [words for _, words in sorted(heap, reverse=True)]
+    return [drawn for _, drawn in sorted(heap, reverse=True)]
 
 
 def _ranked(

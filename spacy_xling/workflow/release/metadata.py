@@ -167,6 +167,15 @@ def student_meta(
     return meta
 
 
+def plain_meta(
+    plan: Plan, teacher: dict[str, Any], student: dict[str, Any]
+) -> dict[str, Any]:
+    meta = student_meta(plan, teacher, student)
+    meta["description"] = meta["description"].replace("A fast", "A plain spaCy", 1)
+    meta["name"] = meta["name"].removesuffix("_fast") + "_plain"
+    return meta | {"requirements": [f"spacy{SPACY_VERSION}"]}
+
+
 def measure(plan: Plan) -> str:
     """A score against the sample's labels, which a model made, is not an accuracy."""
     return "agreement" if any(map(in_sample, plan.target.test)) else "accuracy"

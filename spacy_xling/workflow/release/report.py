@@ -5,12 +5,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from ...columns import get_column
 from ...doc_arrays import words_of
 from ...evaluation.changes import compare
 from ...evaluation.parsing import parse
 from ...evaluation.report import Selection, render
 from ...evaluation.trial import advice, least_sure
-from ...extensions import get_column
 from ...files import atomic
 from ...formats.conllu import Row, Sentence
 from ..assembly import Assembly

@@ -11,8 +11,9 @@ from spacy.util import minibatch
 
 from ...bitext.halves import BATCH_PAIRS, Half, Vectors
 from ...bitext.model.weights import Trust, Weights
+from ...columns import drop_columns
 from ...doc_arrays import one_sentence
-from ...extensions import GUESS, LANGUAGE, TRANSLATION, TRANSLATION_TAGS, drop_column
+from ...extensions import GUESS, LANGUAGE, TRANSLATION, TRANSLATION_TAGS
 from ...formats.docbin import docs_from_bytes, docs_to_bytes
 from ...pipeline.parser import BiaffineParser, Parse
 from ...pipeline.tagger import PGNTagger
@@ -185,7 +186,7 @@ class Annotator:
         source.set_annotations(translations, source.predict(translations))
         for doc, translation in zip(docs, translations):
             doc.user_data[TRANSLATION_TAGS] = [token.pos_ for token in translation]
-            drop_column(translation, GUESS)  # which a second pass would not have
+            drop_columns(translation, [GUESS])  # which a second pass would not have
         if not self.compares_tags:
             return {}
         as_source = source.predict(docs, self.source_lang)

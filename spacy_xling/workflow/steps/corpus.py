@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from spacy.tokens import Doc
+from spacy.vocab import Vocab
 
 from ...formats.docbin import read_docs, shards, write_docs
 from ..store import Result
@@ -29,8 +30,8 @@ class Corpus(Result, frozen=True):
     def shards(self) -> list[Path]:
         return shards(self.folder)
 
-    def docs(self) -> Iterator[Doc]:
-        return read_docs(self.folder)
+    def docs(self, vocab: Vocab | None = None) -> Iterator[Doc]:
+        return read_docs(self.folder, vocab)
 
 
 class Part(NamedTuple):

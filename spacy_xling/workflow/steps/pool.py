@@ -13,7 +13,7 @@ from ...errors import XlingError
 from ...extensions import TRANSLATION, mark_as_words
 from ...formats.docbin import read_docs
 from ...ud import sentence_key
-from ..data.sampling import MAX_WORDS, MIN_WORDS, draw_pool
+from ..data.sampling import MAX_WORDS, MIN_WORDS, Drawn, draw_pool
 from ..data.target import Target
 from ..store import Step, Store
 from .corpus import Corpus
@@ -38,17 +38,9 @@ def drawn_pool(
     """Up to `size` sentences, as words, in random order."""
 
     def build(folder: Path) -> Pool:
-        split = segmentation.sentence_splitter()
-        known = [sentence.text for part in target.sentences for sentence in part]
-        exclude = {sentence_key(s) for text in known for s in (text, *split(text))}
-        lines = target.raw_lines()
-        drawn = draw_pool(
-            (sentence for line in lines for sentence in split(line)),
-            segmentation.word_splitter(),
-            size=size,
-            seed=seed,
-            exclude=exclude,
-        )
+        drawn = [
+            words for _, words in drawn_sentences(target, segmentation, size, seed)
+        ]
         if not drawn:
             raise XlingError(
                 f"{target.raw.paths[0]} has no new sentence of {MIN_WORDS} to "
@@ -66,6 +58,17 @@ def drawn_pool(
     # The segmentation's fingerprint covers all of the target's files.
     inputs = {"segmentation": segmentation.name, "size": size, "seed": seed}
     return store.run(POOL, target.lang, inputs, build)
+
+
+def drawn_sentences(
+    target: Target, segmentation: Segmentation, size: int, seed: int
+) -> list[Drawn]:
+    split = segmentation.sentence_splitter()
+    known = [sentence.text for part in target.sentences for sentence in part]
+    exclude = {sentence_key(s) for text in known for s in (text, *split(text))}
+    sentences = (sentence for line in target.raw_lines() for sentence in split(line))
+    to_words = segmentation.word_splitter()
+    return draw_pool(sentences, to_words, size=size, seed=seed, exclude=exclude)
 
 
 def translated_pool(

@@ -49,6 +49,7 @@ SOURCE_SCORES = Step("source-scores", 1, SourceScored)
 def scored(store: Store, assembly: Assembly) -> Scored:
     """Through the whole pipeline, on the target's tuning and test sets."""
     target = assembly.target
+    encode = assembly.encoder.features if assembly.reads_encoder else None
 
     def build(folder: Path) -> Scored:
         nlp, result = (
@@ -64,9 +65,7 @@ def scored(store: Store, assembly: Assembly) -> Scored:
                 result.optional[name], result.scores[name] = _optional(nlp, gold), {}
                 for condition in CONDITIONS:
                     system = []
-                    for sentence in parse(
-                        assembly.encoder.features, nlp, gold, condition
-                    ):
+                    for sentence in parse(encode, nlp, gold, condition):
                         system.append(sentence)
                         add_comments(sentence, len(system))
                         # Running text may come out with more words than gold has.

@@ -38,8 +38,8 @@ class Segmentation(Result, frozen=True):
         view = nlp.get_pipe("xling_words")
 
         def to_words(line: str) -> list[str]:
-            tokens = view.words(nlp.make_doc(line)[:])
-            return [sys.intern(word) for _, words in tokens for word in words]
+            sentences = view.words(nlp.make_doc(line))
+            return [sys.intern(word) for words in sentences for word in words.forms]
 
         return to_words
 

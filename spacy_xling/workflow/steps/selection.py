@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc
 
+from ...columns import get_column, set_column
 from ...errors import XlingError
-from ...extensions import TAG_WEIGHT, get_column, set_column
+from ...extensions import TAG_WEIGHT
 from ...formats.docbin import read_docs
 from .. import strategies
 from ..store import Step, Store

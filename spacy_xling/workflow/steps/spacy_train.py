@@ -37,6 +37,7 @@ class Training(NamedTuple):
     overrides: dict[str, Any]
     parts: list[Part]
     scored_on: str  # the language and the data of the scores in its log
+    reads_encoder: bool = True  # or else the components have a tok2vec of their own
 
 
 @dataclass(frozen=True)
@@ -64,18 +65,17 @@ class Trainer:
         shaping["training"].get("logger", {}).pop("scored_on", None)
         inputs = {
             "config": shaping.to_str(interpolate=False),
-            "encoder": self.encoder.cache.folder.name,
+            "encoder": training.reads_encoder and self.encoder.cache.folder.name,
         }
         return self.store.run(Step(name, REVISION, Trained), lang, inputs, build)
 
     def _config(self, training: Training) -> Config:
         recipe = training.recipe
-        fixed = {
-            "paths.cache": str(self.encoder.cache_root),
-            "encoder.name": self.encoder.config["name"],
-            "encoder.layers": self.encoder.config["layers"],
-            "system.seed": self.seed,
-        }
+        fixed: dict[str, Any] = {"system.seed": self.seed}
+        if training.reads_encoder:
+            fixed["paths.cache"] = str(self.encoder.cache_root)
+            fixed["encoder.name"] = self.encoder.config["name"]
+            fixed["encoder.layers"] = self.encoder.config["layers"]
         config = changed_config(
             training.config, recipe.config | fixed | training.overrides
         )

@@ -9,8 +9,8 @@ import numpy as np
 import torch
 from spacy.tokens import Doc
 
+from ...columns import get_column
 from ...encoder.cache import attach_features
-from ...extensions import get_column
 from ...models.shim import soften
 from ...pipeline.tagger import PGNTagger
 from ..store import Step

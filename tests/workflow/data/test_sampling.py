@@ -7,7 +7,9 @@ LINES = [f"one two three four {i}" for i in range(50)]
 
 def draw(lines, size=10, seed=0, exclude=()):
     keys = {sentence_key(text) for text in exclude}
-    return draw_pool(lines, str.split, size=size, seed=seed, exclude=keys)
+    pool = draw_pool(lines, str.split, size=size, seed=seed, exclude=keys)
+    assert all(text.split() == words for text, words in pool)
+    return [words for _, words in pool]
 
 
 def test_lengths_duplicates_and_evaluation_sentences():
@@ -31,4 +33,4 @@ def test_only_the_best_of_a_chunk_are_tokenised_and_chunks_change_nothing(monkey
     assert len(seen) == 10
     for lines in 1, 7:
         monkeypatch.setattr(sampling, "_CHUNK_LINES", lines)
-        assert draw(LINES * 2) == pool
+        assert draw(LINES * 2) == [words for _, words in pool]
