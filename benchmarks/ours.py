@@ -12,10 +12,16 @@ from worker import System
 class Pipeline(System):
     def __init__(self, model, disable):
         self.nlp = spacy.load(model, disable=disable)
-        self.encoder = self.nlp.get_pipe("xling_transformer").model
+        self.encoder = None
+        if "xling_transformer" in self.nlp.pipe_names:
+            self.encoder = self.nlp.get_pipe("xling_transformer").model
 
-    def parse(self, sentences, setting):
-        """Each word's head."""
+    def parse(self, block, setting):
+        for _ in self.nlp.pipe(block["texts"]):
+            pass
+
+    def heads(self, sentences):
+        """Of given words."""
         from spacy_xling.doc_arrays import one_sentence
 
         docs = (one_sentence(Doc(self.nlp.vocab, words)) for words in sentences)
@@ -26,7 +32,7 @@ class Pipeline(System):
         ]
 
     def describe(self):
-        return self.encoder.precision, str(self.nlp.path)
+        return self.encoder and self.encoder.precision, str(self.nlp.path)
 
     def ideal_seconds(self, sentences):
         """What the encoder's dense layers would take at a large product's rate."""

@@ -31,7 +31,7 @@ def doc():
 USES = {
     "__contains__": lambda data: FIRST in data,
     "__delitem__": lambda data: operator.delitem(data, FIRST),
-    "__eq__": lambda data: (data == EAGER, EAGER == data),
+    "__eq__": lambda data: (data == EAGER, operator.eq(EAGER, data)),
     "__getitem__": lambda data: data[FIRST],
     "__ior__": lambda data: operator.ior(data, {FIRST: 2}),
     "__iter__": lambda data: (list(data), dict(data), {**data}),
