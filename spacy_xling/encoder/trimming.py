@@ -64,7 +64,7 @@ def language_vocabulary(
         return len(bare[i]) > 1, -counts[i], -sum(odds)
 
     room = max(limit - len(pieces.special), 0)
-    best = sorted(pieces.spelt, key=rank)[:room]
+    best = sorted((i for i in pieces.spelt if i not in pieces.special), key=rank)[:room]
     return _keeping(tokenizer, sorted(pieces.special.union(best)))
 
 
