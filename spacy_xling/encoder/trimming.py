@@ -60,7 +60,7 @@ def language_vocabulary(
     prior = own.total() / max(every.total(), 1)
 
     def rank(i: int) -> tuple[bool, int, float]:
-        odds = (log((own[t] + 0.1) / (prior * every[t] + 1)) for t in _triples(bare[i]))
+        odds = (log((own[t] + 1) / (prior * every[t] + 1)) for t in _triples(bare[i]))
         return len(bare[i]) > 1, -counts[i], -sum(odds)
 
     room = max(limit - len(pieces.special), 0)

@@ -105,7 +105,7 @@ def test_it_can_be_aligned(fast, nlp, weights, shared):
 def test_it_can_be_tuned(folder, xling, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     trees = "".join(toy.sentences("de")[:200]).replace("\tnsubj\t", "\tclf\t")
-    Path("trees.conllu").write_text(trees.replace("\tFähre\tNOUN", "\tBoot\tNOUN"))
+    Path("trees.conllu").write_text(trees.replace("\t.\tPUNCT", "\tstop\tPUNCT"))
     xling("tune", folder, "trees.conllu", "-o", "tuned")
     doc = spacy.load("tuned")("Die Möwe sehen die Fähre.")
-    assert (doc[1].dep_, doc[4].lemma_) == ("clf", "Boot")
+    assert (doc[1].dep_, doc[5].lemma_) == ("clf", "stop")
