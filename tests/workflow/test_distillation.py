@@ -26,8 +26,7 @@ RELEASED = Path(__file__).parents[1] / "releases/format-1/project/configs/studen
 WITHOUT_TORCH = """
 import importlib.metadata, sys
 sys.modules.update(dict.fromkeys(["torch", "transformers", "spacy_xling"]))
-found = [e for e in importlib.metadata.entry_points() if e.dist.name == "spacy"]
-own = importlib.metadata.EntryPoints(found)
+own = importlib.metadata.distribution("spacy").entry_points
 importlib.metadata.entry_points = lambda **group: own.select(**group) if group else own
 import spacy
 doc = spacy.load(sys.argv[1])("Wir warten am 3. Steg.")
