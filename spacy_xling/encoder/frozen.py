@@ -20,7 +20,7 @@ from torch import Tensor, nn
 
 from .. import __version__
 from ..devices import guard_forks
-from ..doc_arrays import sentence_lengths, split_by_doc
+from ..doc_arrays import sentence_lengths, split_by_doc, words_of
 from ..errors import XlingError
 from ..files import fingerprint
 from .backends.integer import PEAKS
@@ -277,7 +277,7 @@ def _forward(
 ) -> tuple[list[Floats3d], Callable[[Any], list[Doc]]]:
     sentences: list[list[str]] = []
     for doc in docs:
-        words = [token.text for token in doc]
+        words = words_of(doc)
         edges = accumulate(sentence_lengths(doc), initial=0)
         sentences.extend(words[start:stop] for start, stop in pairwise(edges))
     return split_by_doc(model.encode(sentences), docs), lambda d_features: []

@@ -85,8 +85,13 @@ def int8_dense(weight: Tensor, bias: Tensor, zero: int, peak: int) -> Int8Linear
     return Int8Linear(rounded, scale, bias)
 
 
-def _bytes(x: Tensor, factor: Tensor, offset: Tensor) -> Tensor:
-    return torch.addcmul(offset, x, factor).clamp_(0, 255).to(torch.uint8)
+def _bytes(x: Tensor) -> Tensor:
+    """torch takes three times as long to go from floats straight to bytes."""
+    return x.clamp_(0, 255).short().byte()
+
+
+def _on_grid(x: Tensor, factor: Tensor, offset: Tensor) -> Tensor:
+    return _bytes(torch.addcmul(offset, x, factor))
 
 
 class Int8Layer:
@@ -115,8 +120,8 @@ class Int8Layer:
         self.down = int8_dense(*Grid(-zero * steps, steps).reading(down), zero, peak)
 
     def __call__(self, x: Tensor, lengths: list[int]) -> Tensor:
-        qkv = self.qkv(_bytes(x, *self.entry))
+        qkv = self.qkv(_on_grid(x, *self.entry))
         attended = attend(qkv, lengths, self.heads, torch.empty_like(x))
-        x = self.first_norm(self.merge(attended.clamp_(0, 255).byte()).add_(x))
-        hidden = self.up.gelu(_bytes(x, *self.middle), *self.hidden)
+        x = self.first_norm(self.merge(_bytes(attended)).add_(x))
+        hidden = self.up.gelu(_on_grid(x, *self.middle), *self.hidden)
         return self.second_norm(self.down(hidden).add_(x))

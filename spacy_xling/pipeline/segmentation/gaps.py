@@ -11,10 +11,10 @@ from .typography import ADDRESS, TERMINAL
 _CLOSERS = r"[\p{Pe}\p{Pf}]{0,3}"
 # A sentence may start after punctuation and a space. Some scripts need no space.
 _GAP = regex.compile(
-    r"(?<=[^\w\s,])\s+(?=\S)"
+    r"[^\w\s,]\K(?:\s+(?=\S)"
     rf"|(?<=([。！？；｡]|{UNSPACED.pattern}\W?[.!?;．]){_CLOSERS})"
     r"(?=[^\s\p{Sentence_Terminal}\p{Pe}\p{Pf}])"
-    rf"|(?<=[.!?;]{_CLOSERS})(?={UNSPACED.pattern})"
+    rf"|(?<=[.!?;]{_CLOSERS})(?={UNSPACED.pattern}))"
 )
 _TAIL = regex.compile(r"(?r)\W*$")
 _LEAD = regex.compile(r"(\W*)(\w*)")

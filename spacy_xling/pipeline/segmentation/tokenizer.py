@@ -177,9 +177,9 @@ class TreebankTokenizer(StoredAsJson):
         normal, offsets = tidied(text)
         seams, weights = self._seams(normal, offsets), self.learned["weights"]
         chosen = {at for at, seam in seams.items() if log_odds(weights, *seam) > 0}
-        cuts = {offsets[at] for at in chosen | _chunk_edges(normal)} | _chunk_edges(
-            text
-        )
+        cuts = {offsets[at] for at in chosen | _chunk_edges(normal)}
+        if normal != text:
+            cuts |= _chunk_edges(text)
         if not (cases := self.learned["special_cases"]):
             return cuts, []
         edges = cuts.union(
@@ -223,7 +223,8 @@ class TreebankTokenizer(StoredAsJson):
             if touch == start:
                 features = seam_features(plain, before, start, end, True)
                 seams[start] = Seam(features, PRIOR)
-            for at in (start + cut for cut in inner_seams(bare[start:end])):
+            for cut in inner_seams(bare[start:end]):
+                at = start + cut
                 seams[at] = Seam(seam_features(plain, start, at, end, False), -PRIOR)
 
         starts = cache(lambda: {*self.splitter.starts(text), len(text)})
