@@ -16,5 +16,5 @@ plain:
     rows: 40000
     width: 80
   own_ratio: 0.05
-  epochs: 3
+  epochs: 2
   min_steps: 1000

@@ -113,7 +113,7 @@ def _highest(tokens: Ints, steps: Ints) -> Ints:
     if leads.all():
         return np.arange(len(tokens))
     heads = np.where(steps, np.arange(1, len(steps) + 1) + steps, 0)
-    return np.lexsort((depths(heads.tolist()), tokens))[leads]
+    return np.lexsort(np.stack([depths(heads.tolist()), tokens]))[leads]
 
 
 def _others(indices: Ints, size: int) -> Ints:

@@ -120,9 +120,9 @@ class Distillation:
         steps = [self._train("tagger", labels, tagged, self._languages)]
         if wanted := morphology_overrides(self._tagged):
             steps.append(self._train("morphology", labels, tagged, wanted))
-        labels = retagged(plan.store, encoder, plan.target.lang, labels, steps[0])
+        own = retagged(plan.store, encoder, plan.target.lang, labels, steps[0])
         trees, overrides = {"target": plan.target_trees}, plan.parser_overrides
-        return *steps, self._train("parser", labels, trees, overrides)
+        return *steps, self._train("parser", own, trees, overrides)
 
     def _train(
         self,

@@ -14,7 +14,7 @@ from spacy.tokens import Doc
 from spacy.util import minibatch
 from spacy.vectors import Vectors
 
-from ...doc_arrays import one_sentence, words_of
+from ...doc_arrays import one_sentence, set_columns, words_of
 from ...pipeline.segmentation.imitation import imitation
 from ...pipeline.word_view import write_to_tokens
 from ..data.raw_text import first_lines
@@ -45,7 +45,8 @@ def stock_start(
     """A blank pipeline with a stock tokenizer, and static vectors if `table` is set."""
 
     def build(folder: Path) -> Segmentation:
-        nlp, ours = spacy.blank("xx"), segmentation.load()
+        nlp: Any = spacy.blank("xx")
+        ours: Any = segmentation.load()
         texts = list(first_lines(target.raw_lines(), IMITATED_CHARS))
         texts += [sentence.text for sentence in target.sentences.written]
         # Its own vocabulary would keep every word that it has tried.
@@ -95,11 +96,12 @@ def written(
                 words = view(one_sentence(nlp.make_doc(text + _gap(text, rng))))
                 if words_of(words) == words_of(labels):  # a gap may change the last cut
                     columns = [POS, LEMMA, MORPH, HEAD, DEP]
-                    words.from_array(columns, labels.to_array(columns))
+                    set_columns(words, columns, labels.to_array(columns))
                     yield write_to_tokens(words)
 
+        join: Any = Doc.from_docs  # whose stub lacks `exclude`
         docs = (
-            Doc.from_docs(some, ensure_whitespace=False, exclude=["user_data"])
+            join(some, ensure_whitespace=False, exclude=["user_data"])
             for some in minibatch(sentences(), DOC_SENTENCES)
         )
         return Corpus.write(folder, minibatch(docs, SHARD_DOCS))
