@@ -86,9 +86,10 @@ vars:
   weights: ""
 
   # --- The workflow `distil`
-  # The student's encoder, in place of the one in `configs/student.yml`.
+  # The encoder that the students take their static vectors from, in place of the
+  # teacher's.
   student_encoder: ""
-  # How many raw sentences the teacher labels for the student, at most.
+  # How many raw sentences the teacher labels for the students, at most.
   student_pool: 50000
 
   # --- Your own base
@@ -113,6 +114,9 @@ vars:
   # --- The wheel, and downloads
   # The version of the model's wheel.
   version: "1.0.0"
+  # The share of the encoder's hidden units that the wheel drops. It is then faster and
+  # smaller, and a little less accurate. Try 0.7.
+  prune: 0
   # The git tag of the UD release that `data=download` fetches, from `r2.2` on.
   ud_release: "r2.2"
   # A mirror of UD, with files such as `URL/UD_German-GSD/r2.2/de_gsd-ud-dev.conllu`.
@@ -160,6 +164,7 @@ vars:
     \"workers=${vars.workers}\"
     \"cache_gb=${vars.cache_gb}\"
     \"version=${vars.version}\"
+    \"prune=${vars.prune}\"
     \"ud_release=${vars.ud_release}\"
     \"ud_url=${vars.ud_url}\"
     \"europarl_url=${vars.europarl_url}\"

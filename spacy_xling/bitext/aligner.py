@@ -15,6 +15,7 @@ from spacy.util import minibatch
 
 from ..doc_arrays import one_sentence, set_columns, words_of
 from ..encoder.frozen import FrozenTransformer
+from ..encoder.pruning import is_pruned
 from ..errors import XlingError
 from ..extensions import token_words
 from ..formats.aligned_folder import whole_sentence
@@ -115,12 +116,8 @@ class Aligner:
             docs = nlp.pipe((_sentence(nlp, text) for text in texts), disable=later)
             parser: Any = nlp.get_pipe(name)
             tagger = component(nlp, "pgn_tagger")
-            reads: Any = component(nlp, "xling_tok2vec")  # which no other model shares
-            own = None
-            if not reads:
-                pipe: Any = nlp.get_pipe(_name_of(nlp, "xling_transformer"))
-                reads = pipe.model.source, list(pipe.model.attrs["layers"])
-                own = own_vectors(self.weights, *reads)
+            reads = _features_of(nlp)
+            own = isinstance(reads, tuple) and own_vectors(self.weights, *reads)
             vectors = own or self.encoder.predict
             found.append(Half(list(docs), parser, vectors, tagger, reads))
         return found[0], found[1]
@@ -143,6 +140,16 @@ def _name_of(nlp: Language, factory: str) -> str:
     if names := names_of(nlp, factory):
         return names[0]
     raise XlingError(f"The pipeline {nlp.meta['name']!r} has no {factory}.")
+
+
+def _features_of(nlp: Language) -> object:
+    """A public encoder's name and layers, or the component if it is of its own kind."""
+    if small := component(nlp, "xling_tok2vec"):
+        return small
+    pipe: Any = nlp.get_pipe(_name_of(nlp, "xling_transformer"))
+    if is_pruned(pipe.model.hf.transformer):
+        return pipe
+    return pipe.model.source, list(pipe.model.attrs["layers"])
 
 
 def _copy(text: Text) -> Text:

@@ -31,6 +31,7 @@ from .batching import by_length
 from .compact import ByteEmbedding, CompactShim
 from .loading import load_encoder
 from .pieces import Vocabulary, windows, word_pieces
+from .pruning import Narrow, install, narrowed
 from .repository import encoder_release
 from .trimming import trim_vocabulary
 
@@ -164,17 +165,27 @@ class FrozenTransformer(Model[list[Doc], list[Floats3d]]):
             self._hold(self.vocabulary._replace(backend=backend), model)
             _runners.pop(model, None)
 
+    def narrowed(
+        self, sentences: Sequence[Sequence[str]], share: float
+    ) -> Iterator[Narrow]:
+        """For `prune`: what serves such text without that share of the hidden units."""
+        batches = list(map(self._pack, self._batches(sentences)))
+        return narrowed(self.hf.transformer, batches, share)
+
+    def prune(self, layers: list[Narrow]) -> None:
+        install(self.hf.transformer, layers)
+        self.attrs["ranges"] = None
+        _runners.pop(self.hf.transformer, None)
+
     @torch.inference_mode()
     def encode(self, sentences: Sequence[Sequence[str]]) -> Floats3d:
         """The features of all the sentences' words, in one array."""
         if self.hf.transformer is None:
             raise XlingError("The encoder is not loaded. Call nlp.initialize() first.")
-        inputs, wanted = list(self._inputs(sentences)), self.attrs["layers"]
+        wanted = self.attrs["layers"]
         total, device = sum(map(len, sentences)), self.hf.transformer.device
         features = torch.empty(total, *self.shape, dtype=torch.float16, device=device)
-        budget = self.batch_pieces * (1 if device.type == "cpu" else GPU_BATCHES)
-        for indices in by_length([len(i.ids) for i in inputs], budget):
-            batch = [inputs[i] for i in indices]
+        for batch in self._batches(sentences):
             states = list(self._runner()(*self._pack(batch)))
             pooled = mean_pool([states[layer] for layer in wanted], batch)
             features[[row for i in batch for row in i.rows]] = pooled
@@ -187,6 +198,12 @@ class FrozenTransformer(Model[list[Doc], list[Floats3d]]):
 
     def _hold(self, vocabulary: Vocabulary, model: Any) -> None:
         self.hf.layers[0].shims[0].hold(vocabulary, model)
+
+    def _batches(self, sentences: Sequence[Sequence[str]]) -> Iterator[list[Input]]:
+        inputs, device = list(self._inputs(sentences)), self.hf.transformer.device
+        budget = self.batch_pieces * (1 if device.type == "cpu" else GPU_BATCHES)
+        for indices in by_length([len(i.ids) for i in inputs], budget):
+            yield [inputs[i] for i in indices]
 
     def _inputs(self, sentences: Sequence[Sequence[str]]) -> Iterator[Input]:
         before, after = self.vocabulary.frame()

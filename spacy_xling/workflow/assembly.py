@@ -11,6 +11,7 @@ from ..ud import nfc
 from .data.raw_text import first_lines
 from .data.target import Target
 from .encoders import Encoder
+from .steps.pruning import Pruned
 from .steps.segmentation import Segmentation
 from .steps.spacy_train import Trained, joined
 
@@ -27,10 +28,12 @@ class Assembly:
     encoder: Encoder
     components: tuple[Trained, ...]  # those that follow the encoder, in order
     reads_encoder: bool = True  # or else they have a tok2vec of their own
+    pruned: Pruned | None = None  # then the cache does not have its features
 
     @property
     def identity(self) -> list[str]:
-        return [step.name for step in (self.segmentation, *self.components)]
+        steps = self.segmentation, *self.components, self.pruned
+        return [step.name for step in steps if step]
 
     def without_encoder(self) -> Language:
         """For a caller that takes the features from the cache."""
@@ -50,6 +53,8 @@ class Assembly:
             config={"model": self.encoder.config},
         )
         transformer.initialize(list)
+        if self.pruned:
+            transformer.model.prune(self.pruned.load())
         if trim:
             transformer.model.trim(*spelling(self.target))
         return nlp

@@ -22,7 +22,7 @@ from .release import metadata, trials
 from .release.comparison import comparison
 from .release.report import write_report
 from .release.wheels import model_wheel, own_wheel
-from .steps import cluster, scoring
+from .steps import cluster, pruning, scoring
 from .store import Result
 from .variables import check_runner, given_values
 
@@ -70,6 +70,8 @@ def convert(plan: Plan) -> None:
     _done(plan.pos_corpus, plan.target_trees)
     vocabulary = plan.encoder.loaded().vocabulary
     _done(*plan.source_treebanks, plan.pool)
+    if plan.settings.prune:
+        pruning.check_pruning(plan.encoder, plan.draw(plan.settings.pool))
     if plan.settings.bitext:
         _check_translations(plan)
     words = [token.text for doc in islice(plan.pool.docs(), 500) for token in doc]
@@ -135,10 +137,16 @@ def show_source_scores(plan: Plan) -> None:
 
 
 def package(plan: Plan) -> None:
-    meta = metadata.build_meta(plan, plan.scored(0).scores, plan.final_scores.scores)
-    wheel = model_wheel(plan.store, plan.finished, meta)
+    before, whole = plan.scored(0), plan.final_scores
+    shipped = scoring.scored(plan.store, plan.shipped)
+    meta = metadata.build_meta(plan, before.scores, shipped.scores)
+    if plan.shipped.pruned:
+        meta["xling"]["settings"]["prune"] = plan.settings.prune
+    wheel = model_wheel(plan.store, plan.shipped, meta)
     report = write_report(plan)
     show_scores(plan)
+    if plan.shipped.pruned and shipped.scores:
+        print(comparison(plan, {"Whole": whole, "Pruned": shipped}))
     print(f"Report: {report}")
     _hand_over(plan, wheel)
 

@@ -30,6 +30,7 @@ from .steps import (
     evidence,
     outlook,
     parsers,
+    pruning,
     scoring,
     selection,
     taggers,
@@ -309,6 +310,15 @@ class Plan:
     @property
     def final_scores(self) -> Scored:
         return scoring.scored(self.store, self.finished)
+
+    @cached_property
+    def shipped(self) -> Assembly:
+        """The finished pipeline, as its wheel has it."""
+        if not (share := self.settings.prune):
+            return self.finished
+        lang, pool = self.target.lang, self.draw(self.settings.pool)
+        pruned = pruning.pruned(self.store, lang, self.encoder, pool, share)
+        return replace(self.finished, pruned=pruned)
 
     @property
     def _recipe(self) -> Recipe:

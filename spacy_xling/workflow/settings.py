@@ -223,13 +223,14 @@ class Settings(BaseModel, extra="forbid", frozen=True):
 
     student_encoder: str = _variable(
         "",
-        "The student's encoder, in place of the one in `configs/student.yml`.",
-        see="speed.md#the-student",
+        "The encoder that the students take their static vectors from, in place of "
+        "the teacher's.",
+        see="students.md#how-they-learn",
         heading="The workflow `distil`",
     )
     student_pool: int = _variable(
         50_000,
-        "How many raw sentences the teacher labels for the student, at most.",
+        "How many raw sentences the teacher labels for the students, at most.",
         gt=0,
     )
 
@@ -278,6 +279,14 @@ class Settings(BaseModel, extra="forbid", frozen=True):
         heading="The wheel, and downloads",
         pattern=r"^\d+\.\d+\.\d+$",
         rule="a version has three numbers, as in 1.0.0",
+    )
+    prune: float = _variable(
+        0,
+        "The share of the encoder's hidden units that the wheel drops. It is then "
+        "faster and smaller, and a little less accurate. Try 0.7.",
+        see="speed.md#pruning",
+        ge=0,
+        lt=1,
     )
     ud_release: str = _variable(
         PAPER_RELEASE,

@@ -15,6 +15,7 @@ from spacy_xling.training.readers import unannotated
 from spacy_xling.workflow.commands import run_command
 from spacy_xling.workflow.distillation import Distillation
 from spacy_xling.workflow.plan import Plan
+from spacy_xling.workflow.steps.scoring import scored
 from spacy_xling.workflow.steps.spacy_train import joined
 
 from .. import tiny
@@ -113,7 +114,9 @@ def test_the_plain_student_learns_from_tokens_in_running_text(variables):
 )
 def test_students_without_a_pos_corpus(variables, kind, names):
     students = Distillation.of(Plan.of([*variables, "pos_corpus=none"]))
-    assert joined(getattr(students, kind).components).pipe_names == names
+    student = getattr(students, kind)
+    assert joined(student.components).pipe_names == names
+    assert scored(students.teacher.store, student).optional["test"] == []
 
 
 def test_an_earlier_projects_student_learns_from_its_own_tags(variables, encoder):

@@ -68,6 +68,13 @@ def is_bert(config: Any) -> bool:
     )
 
 
+def feed_forward(model: Any, number: int) -> list[nn.Linear]:
+    """The two stored modules of a layer that its hidden units lie between."""
+    names = _MODULE_NAMES[model.config.model_type]
+    layer = model.get_submodule(names["layers"])[number]
+    return [layer.get_submodule(names[key]) for key in ("up", "down")]
+
+
 def attend(qkv: Tensor, lengths: list[int], heads: int, out: Tensor) -> Tensor:
     """Self-attention within each sentence. Neighbours of one length share a call."""
     start = 0
@@ -104,11 +111,18 @@ class FloatLayer:
 
     def trace(self, x: Tensor, lengths: list[int]) -> tuple[Tensor, ...]:
         """The input of each of the four dense layers, and then the output."""
+        attended, middle = self.attention(x, lengths)
+        hidden = self.hidden(middle)
+        return x, attended, middle, hidden, self.second_norm(middle + self.down(hidden))
+
+    def attention(self, x: Tensor, lengths: list[int]) -> tuple[Tensor, Tensor]:
+        """What the heads give, and the input of the feed-forward half."""
         qkv = self.qkv(x)
         attended = attend(qkv, lengths, self.heads, qkv.new_empty(x.shape))
-        middle = self.first_norm(x + self.merge(attended))
-        hidden = functional.gelu(self.up(middle))
-        return x, attended, middle, hidden, self.second_norm(middle + self.down(hidden))
+        return attended, self.first_norm(x + self.merge(attended))
+
+    def hidden(self, middle: Tensor) -> Tensor:
+        return functional.gelu(self.up(middle))
 
 
 class PackedBert:

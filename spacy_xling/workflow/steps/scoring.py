@@ -1,5 +1,6 @@
 """The steps that score a pipeline on gold trees."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -49,13 +50,12 @@ SOURCE_SCORES = Step("source-scores", 1, SourceScored)
 def scored(store: Store, assembly: Assembly) -> Scored:
     """Through the whole pipeline, on the target's tuning and test sets."""
     target = assembly.target
-    encode = assembly.encoder.features if assembly.reads_encoder else None
+    cached = assembly.reads_encoder and not assembly.pruned
+    encode = assembly.encoder.features if cached else None
 
     def build(folder: Path) -> Scored:
-        nlp, result = (
-            assembly.without_encoder(),
-            Scored(folder=folder, scores={}, optional={}),
-        )
+        nlp = assembly.without_encoder() if cached else assembly.whole()
+        result = Scored(folder=folder, scores={}, optional={})
         sets = {"tuning": target.sentences.tuning, "test": target.sentences.test}
         total = len(CONDITIONS) * sum(len(s.words) for s in sum(sets.values(), []))
         with progress(
@@ -118,5 +118,13 @@ def _optional(nlp: Language, gold: list[Sentence]) -> list[str]:
     return [
         key
         for key, (component, column) in _OPTIONAL.items()
-        if component in nlp.pipe_names and any(getattr(w, column) != "_" for w in words)
+        if _gives(nlp, component) and any(getattr(w, column) != "_" for w in words)
     ]
+
+
+def _gives(nlp: Any, component: str) -> bool:
+    """A stock morphologizer may have learned UPOS alone."""
+    if component not in nlp.pipe_names:
+        return False
+    labels = nlp.get_pipe(component).labels
+    return not all(re.fullmatch(r"POS=\w+", str(label)) for label in labels)
