@@ -94,7 +94,7 @@ def test_the_plain_student_learns_from_tokens_in_running_text(variables):
     docs, taught = list(read_docs(Path(source))), list(students.labelled.docs())
     sentences = [[t for t in s if not t.is_space] for doc in docs for s in doc.sents]
     assert len(sentences) == len(taught) > len(docs)
-    assert any(token.text == "im" for tokens in sentences for token in tokens)
+    assert any(token.text == "am" for tokens in sentences for token in tokens)
     for tokens, words in zip(sentences, taught):
         assert [t.dep_ for t in tokens].count("ROOT") == 1
         if [t.text for t in tokens] == [w.text for w in words]:

@@ -49,5 +49,5 @@ def test_a_profile_saved_on_windows_is_the_same_or_refused_for_its_encoding(enco
 def test_the_students_profile_is_checked_too():
     path = Path("configs/student.yml")
     path.write_text(path.read_text().replace("own_ratio", "own_rate"))
-    with pytest.raises(XlingError, match="student.yml: Cannot use tagger.own_rate"):
+    with pytest.raises(XlingError, match="student.yml: Cannot use fast.own_rate"):
         read_student_profile()
