@@ -8,7 +8,7 @@ pieces:  # static vectors of word pieces, from the teacher's encoder
 
 fast:
   own_ratio: 0.05
-  epochs: 4
+  epochs: 6
   min_steps: 1500
 
 plain:

@@ -14,7 +14,7 @@ from torch import Tensor, nn
 
 from .backends.packed import Dense, FloatLayer, PackedBert, feed_forward
 
-RIDGE = 0.02  # of a unit's mean variance. It pulls towards the weights as they were.
+RIDGE = 0.001  # of a unit's mean variance. It pulls towards the weights as they were.
 
 Batch = tuple[Tensor, list[int]]  # pieces end to end, and the sentences' lengths
 
