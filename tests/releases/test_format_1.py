@@ -18,6 +18,7 @@ from spacy_xling.bitext import Aligner
 from ..util import analysis, assert_valid
 
 STORED = Path(__file__).parent / "format-1"
+FAST = STORED.with_name("format-1-fast")
 
 
 @pytest.fixture(scope="module")
@@ -26,23 +27,32 @@ def released():
     return spacy.load(STORED / "pipeline", config=exact)
 
 
-def stored_docs():
-    docs = DocBin().from_disk(STORED / "parses.spacy")
+def stored_docs(folder=STORED):
+    docs = DocBin().from_disk(folder / "parses.spacy")
     return list(docs.get_docs(spacy.blank("xx").vocab))
 
 
-def test_the_fixture_has_not_changed():
+@pytest.mark.parametrize(
+    "folder, expected",
+    [
+        (STORED, "5c683c0433ad2dc7cac500b6b06a3b3f"),
+        (FAST, "e148bc1a9659ee7b378f433eb1845980"),
+    ],
+)
+def test_the_fixture_has_not_changed(folder, expected):
     digest = hashlib.sha256()
-    files = (path for path in STORED.rglob("*") if path.is_file())
-    for name in sorted(path.relative_to(STORED).as_posix() for path in files):
-        digest.update(name.encode() + (STORED / name).read_bytes())
-    assert digest.hexdigest()[:32] == "5c683c0433ad2dc7cac500b6b06a3b3f"
+    files = (path for path in folder.rglob("*") if path.is_file())
+    for name in sorted(path.relative_to(folder).as_posix() for path in files):
+        digest.update(name.encode() + (folder / name).read_bytes())
+    assert digest.hexdigest()[:32] == expected
 
 
-def test_the_pipeline_parses_as_its_docbin_says(released):
-    stored = stored_docs()
-    assert len(stored) == 10
-    for old, new in zip(stored, released.pipe(doc.text for doc in stored)):
+@pytest.mark.parametrize("folder, count", [(STORED, 10), (FAST, 8)])
+def test_the_pipeline_parses_as_its_docbin_says(released, folder, count):
+    nlp = released if folder == STORED else spacy.load(folder / "pipeline")
+    stored = stored_docs(folder)
+    assert len(stored) == count
+    for old, new in zip(stored, nlp.pipe(doc.text for doc in stored)):
         assert analysis(new) == analysis(old)
         assert [s.text for s in new.sents] == [s.text for s in old.sents]
         for ours, theirs in zip(new, old, strict=True):
