@@ -71,7 +71,7 @@ def convert(plan: Plan) -> None:
     vocabulary = plan.encoder.loaded().vocabulary
     _done(*plan.source_treebanks, plan.pool)
     if plan.settings.prune:
-        pruning.check_pruning(plan.encoder, plan.draw(plan.settings.pool))
+        pruning.check_pruning(plan.encoder, plan.pool)
     if plan.settings.bitext:
         _check_translations(plan)
     words = [token.text for doc in islice(plan.pool.docs(), 500) for token in doc]
