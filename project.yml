@@ -40,7 +40,8 @@ vars:
   # One code or several. Translations are in the first, which the strategy `pos`
   # compares with. With the base, `en` alone takes no treebank from the data folder.
   source_lang: "en"
-  # The encoding of the raw text and its translations. CoNLL-U is always UTF-8.
+  # The encoding of the raw text, its translations and trees in brackets. CoNLL-U is
+  # always UTF-8.
   encoding: "utf-8"
   # The licence of the files that state none, for the model's metadata.
   license: ""
@@ -84,6 +85,16 @@ vars:
   translations: ""
   # A file from `xling fit`, in place of the joint model's default weights.
   weights: ""
+
+  # --- Phrase structure
+  # A treebank in brackets, from which the model also learns phrase structure. It may be
+  # in the target language or in another.
+  phrases: ""
+  # The code of that treebank's language. Without it, the run tells by the words whether
+  # it is the target.
+  phrases_lang: ""
+  # The target's trees in brackets, to score on.
+  phrases_test: ""
 
   # --- The workflow `distil`
   # The encoder that the students take their static vectors from, in place of the
@@ -155,6 +166,9 @@ vars:
     \"bitext=${vars.bitext}\"
     \"translations=${vars.translations}\"
     \"weights=${vars.weights}\"
+    \"phrases=${vars.phrases}\"
+    \"phrases_lang=${vars.phrases_lang}\"
+    \"phrases_test=${vars.phrases_test}\"
     \"student_encoder=${vars.student_encoder}\"
     \"student_pool=${vars.student_pool}\"
     \"base_path=${vars.base_path}\"
@@ -211,7 +225,7 @@ commands:
     no_skip: true
 
   - name: train-parser
-    help: "Train the parser on the source treebanks, if there are any"
+    help: "Train the parser on the source treebanks and the span parser on `phrases`, if there are any"
     script:
       - python -m spacy_xling step train-parser ${vars.all}
     no_skip: true

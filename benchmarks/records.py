@@ -45,7 +45,9 @@ def recipe(plan):
     meta = build_meta(plan, {}, {})
     return {
         "settings": meta["xling"]["settings"],
-        "profile": plan.profile.model_dump(by_alias=True, exclude_unset=True),
+        "profile": plan.profile.model_dump(
+            by_alias=True, exclude_unset=True, exclude={"phrases"}
+        ),
         "sources": [source["name"] for source in meta["sources"]],
     }
 

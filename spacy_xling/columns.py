@@ -86,6 +86,11 @@ def get_column(doc: Doc, name: str) -> list[Any]:
     return column_reader(doc, name)()
 
 
+def has_column(doc: Doc, name: str) -> bool:
+    """Whether the first token has that attribute. It makes no entries."""
+    return name in _columns(doc) or dict.__contains__(doc.user_data, token_key(name, 0))
+
+
 def column_reader(doc: Doc, name: str) -> Callable[[], list[Any]]:
     """Gives the values that it has now, whenever it is called."""
     offsets, column = doc.to_array(IDX), _columns(doc).get(name)

@@ -21,7 +21,8 @@ STORED_WORDS = "xling_words"  # their name in the DocBins of version 0.1
 # A tag's number, and how far to trust it. It goes from the tagger to the parser alone.
 GUESS = "xling_guess"
 TAG_WEIGHT = "xling_tag_weight"  # of its tag's loss, in a round's selection
-TOKEN_ATTRIBUTES = (*PROBABILITIES, WORDS, STORED_WORDS)
+BRACKETS = "xling_brackets"  # those around a token's words: see formats/bracket_docs.py
+TOKEN_ATTRIBUTES = (*PROBABILITIES, WORDS, STORED_WORDS, BRACKETS)
 
 # Keys of Doc.user_data.
 LANGUAGE = "xling_lang"  # the tagger's language ID for this Doc
@@ -32,6 +33,7 @@ SUBTYPES = "xling_subtypes"  # the subtypes that this Doc's treebank marks
 GIVEN_WORDS = "xling_given_words"  # the tokens are syntactic words already
 
 Word = dict[str, Any]
+Attributes = dict[tuple[Any, str], dict[str, Any]]  # by their class and name
 
 
 def token_words(token: Token) -> list[Word]:
@@ -104,12 +106,16 @@ def register(force: bool = False) -> None:
 
     spaCy imports us for every pipeline, so only our components may insist.
     """
-    for (kind, name), options in _ATTRIBUTES.items():
+    set_extensions(_ATTRIBUTES, force)
+
+
+def set_extensions(attributes: Attributes, force: bool) -> None:
+    for (kind, name), options in attributes.items():
         if kind.has_extension(name):
             if not force or kind.get_extension(name)[2] is options.get("getter"):
                 continue
             message = f"spacy_xling replaces the attribute {kind.__name__}._.{name}."
-            warnings.warn(message, stacklevel=2)
+            warnings.warn(message, stacklevel=3)
         kind.set_extension(name, force=True, **options)
 
 
@@ -136,7 +142,7 @@ def _span_confidence(span: Span) -> float | None:
     return data[key] if key in data else confidence(span)
 
 
-_ATTRIBUTES: dict[tuple[Any, str], dict[str, Any]] = {
+_ATTRIBUTES: Attributes = {
     (Token, name): {
         "getter": partial(probability, name),
         "setter": partial(_set_probability, name),

@@ -13,6 +13,7 @@ from spacy_xling.base import choice, stored
 from spacy_xling.bitext.model.weights import Weights
 from spacy_xling.devices import collect_garbage_less_often
 from spacy_xling.workflow.commands import run_command
+from spacy_xling.workflow.phrasing import Phrasing
 from spacy_xling.workflow.plan import Plan
 from spacy_xling.workflow.project import write_project
 from spacy_xling.workflow.steps import outlook
@@ -108,6 +109,16 @@ def model(tmp_path_factory, quick):
         plan = Plan.of([*quick, "source=source.conllu", "steps=150", "batch_size=50"])
         plan.assembly(0).whole().to_disk(folder / "model")
     return folder / "model"
+
+
+@pytest.fixture(scope="session")
+def phrase_model(model, quick, data):
+    """The same with a span parser, which knows the toy German's phrases."""
+    variables = [*quick, "source=source.conllu", "steps=150", "batch_size=50"]
+    with contextlib.chdir(model.parent):
+        plan = Plan.of([*variables, f"phrases={data}/phrases/de.mrg"])
+        Phrasing.of(plan).added_to(plan.assembly(0)).whole().to_disk("with-phrases")
+    return model.with_name("with-phrases")
 
 
 @pytest.fixture(scope="session")

@@ -44,7 +44,7 @@ def write_encoder(folder, seed=0):
 
 def shrink_networks(project, width=32):
     """In the configs of a new project."""
-    sizes = r"^(width|hidden|pos_width|arc_width|label_width) = \d+$"
+    sizes = r"^(width|hidden|pos_width|arc_width|span_width|label_width) = \d+$"
     for path in (project / "configs").glob("*.cfg"):
         text = re.sub(sizes, rf"\1 = {width}", path.read_text(), flags=re.MULTILINE)
         path.write_text(text.replace("depth = 3", "depth = 1"))

@@ -71,6 +71,24 @@ def sentences(lang):
     return [conllu(spec, number) for number, spec in enumerate(specs, 1)]
 
 
+def brackets(sentence):
+    """The same sentence with phrases. A subject is a chain of two."""
+    rows = [line.split("\t") for line in sentence.splitlines()[2:-1]]
+    rows = [row for row in rows if row[0].isdigit()]
+
+    def phrase(word):
+        own = [row for row in rows if row is word or row[6] == word[0]]
+        parts = [f"({r[3]} {r[1]})" if r is word else phrase(r) for r in own]
+        if own[0][7] == "case" and own[0] is not word:
+            return f"(PP {parts[0]} (NP {' '.join(parts[1:])}))"
+        if word[7] == "nsubj":
+            return f"(NP (NML {' '.join(parts)}))"
+        label = {"root": "S", "obj": "NP"}.get(word[7])
+        return f"({label} {' '.join(parts)})" if label else parts[0]
+
+    return f"(ROOT {phrase(next(row for row in rows if row[6] == '0'))})\n"
+
+
 def text_of(sentence):
     return sentence.splitlines()[1].removeprefix("# text = ")
 
@@ -84,6 +102,9 @@ def write_data(folder):
         "ud/UD_English-EWT/en_ewt-ud-test.conllu": english[130:140],
         "ud/UD_German-GSD/de_gsd-ud-dev.conllu": german[:150],
         "ud/UD_German-GSD/de_gsd-ud-test.conllu": german[150:180],
+        "phrases/en.mrg": map(brackets, english[:120]),
+        "phrases/de.mrg": map(brackets, german[:150]),
+        "phrases/de-test.mrg": map(brackets, german[150:180]),
         "raw/nl.txt": [f"De boot nummer {i} vaart vandaag.\n" for i in range(40)],
     }
     for name, parts in files.items():

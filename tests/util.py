@@ -1,6 +1,8 @@
+import inspect
 import io
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 from spacy.training import Example
@@ -62,3 +64,14 @@ def calls_of(monkeypatch, owner, name):
 
     monkeypatch.setattr(owner, name, recorded)
     return calls
+
+
+@contextmanager
+def low_recursion_limit(frames):
+    """Only so many more than there are now."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(len(inspect.stack(0)) + frames)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)

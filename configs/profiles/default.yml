@@ -83,3 +83,17 @@ from_base:  # with base=true, in place of everything above but `vars`
       parser: {affixes: true, scale: 7}
     least_prob: 0.5  # a head or tag with less gives no loss
     more_epochs: 1
+
+phrases:  # the span parser, with a base or without
+  parser:
+    epochs: 10
+    min_steps: 300
+    max_steps: 2000
+  retrain:
+    epochs: 2
+    min_steps: 40
+    config:
+      training.optimizer.learn_rate.initial_rate: 0.0005
+  pool: 10000  # at most, whatever the variable is
+  select_share: 0.5
+  source_ratio: 0.5  # the treebank is cut to this share of the selection's words

@@ -1,26 +1,52 @@
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from ..errors import XlingError
+from ..evaluation.phrase_scores import phrase_scores, phrase_table, require_same_words
 from ..evaluation.scores import score
 from ..evaluation.tables import score_table
-from ..formats.conllu import read_conllu, require_trees
-from ..formats.text import describe
+from ..formats.brackets import parse_brackets
+from ..formats.conllu import parse_conllu, require_trees
+from ..formats.detection import Format, guess_format
+from ..formats.text import describe, read_lines
 
 
 def evaluate(
-    gold: Annotated[Path, typer.Argument(help="The right trees, as CoNLL-U.")],
+    gold: Annotated[
+        Path, typer.Argument(help="The right trees, as CoNLL-U or in brackets.")
+    ],
     system: Annotated[Path, typer.Argument(help="The same text, parsed; - for stdin.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
-    """Score parses as UD's official scorer does, with and without punctuation."""
-    files = [list(read_conllu(path, check_feats=False)) for path in (gold, system)]
-    for path, sentences in zip((gold, system), files):
-        if not sentences:
-            raise XlingError(f"{describe(path)} has no sentences.")
-    require_trees(describe(gold), files[0])
-    scores = score(*files)
-    print(json.dumps(scores, indent=2) if as_json else score_table(scores))
+    """Score CoNLL-U as UD's official scorer does, or brackets as evalb does."""
+    names = [describe(path) for path in (gold, system)]
+    (in_brackets, right), (also, found) = map(_read, (gold, system))
+    if in_brackets != also:
+        raise XlingError(
+            f"{names[also]} has trees in brackets, and {names[in_brackets]} has "
+            "CoNLL-U. `xling parse --brackets` writes brackets."
+        )
+    if in_brackets:
+        require_same_words(names, right, found)
+        scores = phrase_scores(right, [tree.phrases for tree in found])
+    else:
+        require_trees(names[0], right)
+        scores = score(right, found)
+    table = phrase_table if in_brackets else score_table
+    print(json.dumps(scores, indent=2) if as_json else table(scores))
+
+
+def _read(path: Path) -> tuple[bool, list[Any]]:
+    """Whether it is in brackets, and its sentences."""
+    name = describe(path)
+    format, lines = guess_format(name, read_lines(path), expects_trees=True)
+    if in_brackets := format is Format.brackets:
+        sentences: list[Any] = list(parse_brackets(name, lines))
+    else:
+        sentences = list(parse_conllu(name, lines, check_trees=True, check_feats=False))
+    if not sentences:
+        raise XlingError(f"{name} has no sentences.")
+    return in_brackets, sentences

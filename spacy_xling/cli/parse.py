@@ -28,7 +28,7 @@ def parse(
     output: Annotated[
         Path,
         typer.Option(
-            "--output", "-o", help="CoNLL-U, or a DocBin if it ends in .spacy."
+            "--output", "-o", help="CoNLL-U, a DocBin for .spacy, or brackets for .mrg."
         ),
     ] = STDIN,
     format: Annotated[
@@ -36,8 +36,8 @@ def parse(
         typer.Option(
             "--format",
             "-f",
-            help="Running text, one sentence a line, tokenised lines or CoNLL-U. "
-            "The default is conllu for input that looks like it, and else text.",
+            help="Running text, one sentence a line, tokenised lines, CoNLL-U or "
+            "trees in brackets. The default is text, unless it looks like trees.",
         ),
     ] = None,
     encoding: Annotated[str, typer.Option(help="Of the input.")] = "utf-8",
@@ -47,6 +47,9 @@ def parse(
     ] = False,
     confidence: Annotated[
         bool, typer.Option("--confidence", help="Write probabilities to MISC.")
+    ] = False,
+    brackets: Annotated[
+        bool, typer.Option("--brackets", help="Write phrases in brackets, not CoNLL-U.")
     ] = False,
     to_correct: Annotated[
         int,
@@ -71,7 +74,7 @@ def parse(
     encoder: Encoder = AUTO,
     gpu: Gpu = -1,
 ) -> None:
-    """Parse a file of any size into CoNLL-U or a DocBin."""
+    """Parse a file of any size into CoNLL-U, brackets or a DocBin."""
     if to_correct and least_certain:
         raise XlingError("Give either --to-correct or --least-certain.")
     listing = None
@@ -90,4 +93,5 @@ def parse(
         review=listing,
         subtypes=subtypes,
         encoder=encoder,
+        brackets=brackets,
     )

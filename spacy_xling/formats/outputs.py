@@ -1,7 +1,7 @@
 """The outputs of the commands. A file appears only once it is whole."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
@@ -15,7 +15,7 @@ from .conllu import Sentence
 from .docbin import DocWriter
 from .text import STDIN
 
-Write = Callable[[Doc, list[Sentence]], object]
+Write = Callable[[Doc, Sequence[Sentence | str]], object]
 
 
 @contextmanager
@@ -36,7 +36,7 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def open_output(path: Path) -> Iterator[Write]:
-    """A DocBin for `.spacy`, and else CoNLL-U."""
+    """A DocBin for `.spacy`, and else the sentences as text."""
     with open_bytes(path) as file:
         if is_docbin(path):
             docs = DocWriter()
@@ -58,5 +58,5 @@ def is_stream(path: Path) -> bool:
     return path == STDIN or descriptor or path.is_char_device() or path.is_fifo()
 
 
-def _encode(sentences: list[Sentence]) -> bytes:
+def _encode(sentences: Sequence[Sentence | str]) -> bytes:
     return "".join(map(str, sentences)).encode()

@@ -1,4 +1,4 @@
-"""The thinc architectures of the parser and the tagger: Docs in, flat arrays out."""
+"""The thinc architectures of the parsers and the tagger: Docs in, flat arrays out."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -26,6 +26,7 @@ from .linear import LinearOps
 from .pgn import PGNScorer
 from .sentence_encoders import SentenceEncoder
 from .shim import LazyShim
+from .spans import SpanScorer, SpanVectors
 
 Tok2Vec = Model[list[Doc], list[Floats2d]]
 
@@ -65,6 +66,18 @@ class ParserOutput(NamedTuple):
 
     arcs: Any  # log p(head), or what the input's decoder made of it
     labels: Any  # log p(label | head) at the input's heads, or else a LabelScorer
+
+
+class SpanInput(NamedTuple):
+    docs: list[Doc]
+    spans: NDArray[np.int64] | None = None  # in training, the gold ones
+
+
+class SpanOutput(NamedTuple):
+    """A span is two gaps between words, which count through all the sentences."""
+
+    scores: Any  # each sentence's (gaps, gaps), flat and one after another
+    labels: Any  # log p(label) of the input's spans, or else a function of spans
 
 
 class TaggerInput(NamedTuple):
@@ -108,6 +121,24 @@ def build_biaffine_parser(
         tag_dropout=tag_dropout,
     )
     return _on_tok2vec("biaffine_parser", _parse, tok2vec, scorer, "n_labels")
+
+
+@registry.architectures("spacy_xling.SpanParser.v1")
+def build_span_parser(
+    tok2vec: Tok2Vec,
+    encoder: SentenceEncoder,
+    span_width: int = 256,
+    label_width: int = 256,
+    dropout: float = 0.2,
+) -> Model[SpanInput, SpanOutput]:
+    scorer = partial(
+        SpanScorer,
+        encoder=encoder,
+        span_width=span_width,
+        label_width=label_width,
+        dropout=dropout,
+    )
+    return _on_tok2vec("span_parser", _score_spans, tok2vec, scorer, "n_labels")
 
 
 @registry.architectures("spacy_xling.PGNTagger.v1")
@@ -220,6 +251,23 @@ def _parse(
     if heads is None:
         rest = [LabelScorer(shim.module, LabelVectors(*map(xp2torch, rest)), lengths)]
     return ParserOutput(arcs, *rest), lambda d: backprop(d.arcs, d.labels)
+
+
+def _score_spans(
+    model: Model[Any, Any], X: SpanInput, is_train: bool
+) -> tuple[SpanOutput, Callable[[SpanOutput], Any]]:
+    shim: Any = model.shims[0]
+    lengths = [n for doc in X.docs for n in sentence_lengths(doc)]
+    gold = None if X.spans is None else shim.tensor(X.spans)
+    (scores, *rest), backprop = _run(model, X.docs, lengths, gold, is_train=is_train)
+
+    @torch.no_grad()
+    def labels(spans: NDArray[np.int64]) -> NDArray[np.float32]:
+        vectors = SpanVectors(*map(xp2torch, rest))
+        return shim.module.eval().labels(vectors, shim.tensor(spans)).cpu().numpy()
+
+    output = SpanOutput(scores, labels if gold is None else rest[0])
+    return output, lambda d: backprop(d.scores, d.labels)
 
 
 def _tag(

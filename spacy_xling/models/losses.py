@@ -1,11 +1,13 @@
-"""The confidence-aware loss: Zhang and Zhang's equations 11 and 12."""
+"""The confidence-aware losses: Zhang and Zhang's equations 11 and 12, and the CRF's."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from thinc.util import get_array_module
+
+from ..structures.chart import Span, span_marginals
 
 
 def word_weights(
@@ -39,3 +41,18 @@ def ambiguous_loss(log_probs: Any, allowed: Any, weights: Any) -> tuple[float, A
     gradient = xp.zeros_like(log_probs)
     gradient[words] = -weights[words, None] * xp.exp(right - total)
     return float(-(weights[words] * total[:, 0]).sum()), gradient
+
+
+def chart_loss(
+    charts: Sequence[Any], trees: Iterable[Iterable[Span]], weights: Iterable[float]
+) -> tuple[float, Any]:
+    """`-Σ weight · log p(tree)`, and its gradient for all the charts' scores, flat."""
+    loss, gradients = 0.0, []
+    for scores, (log_partition, gradient), tree, weight in zip(
+        charts, span_marginals(charts), trees, weights
+    ):
+        loss += weight * (log_partition - sum(scores[span] for span in tree))
+        for span in tree:
+            gradient[span] -= 1
+        gradients.append(weight * gradient.ravel())
+    return float(loss), np.concatenate(gradients, dtype=np.float32)

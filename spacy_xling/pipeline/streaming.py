@@ -13,6 +13,8 @@ from .. import extensions
 from ..base.stored import AUTO, IN_BASE
 from ..doc_arrays import one_sentence
 from ..errors import XlingError
+from ..formats.bracket_docs import to_tree, tree_to_doc
+from ..formats.brackets import format_tree, is_bracketed, parse_brackets
 from ..formats.conllu import Sentence, parse_words
 from ..formats.conllu_docs import add_comments, annotate, sentence_to_doc, to_sentence
 from ..formats.conllu_input import read_input, refuse_losses
@@ -21,8 +23,9 @@ from ..formats.outputs import is_docbin, is_stream, open_output
 from ..formats.overwriting import overwrites, protect
 from ..formats.text import STDIN, Lines, describe, read_lines
 from ..progress import progress
+from ..structures.phrases import PhraseTree
 from .inspection import forget_tags, stored_files
-from .loading import load_pipeline
+from .loading import factories, load_pipeline
 from .review.choice import Candidate
 from .review.listing import Review, listed, text_format
 from .segmentation.running_text import cut_at_sentences
@@ -31,26 +34,30 @@ BATCH_WORDS = 4_000
 
 
 class Item(NamedTuple):
-    """What becomes a Doc: text, tokens, or a sentence whose columns we keep."""
+    """What becomes a Doc: text, tokens, or a sentence whose words we keep."""
 
     format: Format
-    content: str | Sentence
+    content: str | Sentence | PhraseTree
 
     def size(self) -> int:
         """Roughly its words."""
         content = self.content
-        return 1 + len(content) // 6 if isinstance(content, str) else len(content.rows)
+        return 1 + len(content) // 6 if isinstance(content, str) else len(content.words)
 
     def tags(self) -> list[str] | None:
         """Those that a sentence has, before its parse is written into it."""
         content = self.content
-        return None if isinstance(content, str) else [w.upos for w in content.words]
+        return (
+            [w.upos for w in content.words] if isinstance(content, Sentence) else None
+        )
 
     def to_doc(self, nlp: Language, overwrite: bool) -> Doc:
         if isinstance(self.content, Sentence):
             if overwrite:
                 forget_tags(nlp, self.content)
             return sentence_to_doc(nlp.vocab, self.content, tree=False)
+        if isinstance(self.content, PhraseTree):
+            return tree_to_doc(nlp.vocab, self.content, phrases=False)
         if self.format is Format.text:
             return nlp.make_doc(self.content)
         if self.format is Format.lines:
@@ -58,8 +65,19 @@ class Item(NamedTuple):
         words = self.content.split()
         return one_sentence(Doc(nlp.vocab, words, spaces=[True] * len(words)))
 
+    def bracketed(self, span: Span) -> str:
+        """A given tree keeps its leaves and their tags, which evalb compares."""
+        tree = to_tree(span)
+        if isinstance(self.content, PhraseTree):
+            tree = self.content._replace(phrases=tree.phrases)
+        return f"{format_tree(tree)}\n"
 
-def _texts(nlp: Language, lines: Lines, format: Format) -> Iterator[str]:
+
+def _contents(
+    nlp: Language, name: str, lines: Lines, format: Format
+) -> Iterator[str | PhraseTree]:
+    if format is Format.brackets:
+        return parse_brackets(name, lines)
     if format is Format.text:
         return cut_at_sentences(nlp, (f"{line}\n" for _, line in lines))
     return (line.strip() for _, line in lines if line.strip())
@@ -77,6 +95,7 @@ def parse_file(
     review: Review | None,
     subtypes: bool = False,
     encoder: str = AUTO,
+    brackets: bool = False,
 ) -> None:
     """Memory is that of one batch, but for a DocBin, which is written in one piece."""
     name = describe(input)
@@ -94,6 +113,8 @@ def parse_file(
         if format is Format.conllu and nlp.meta.get("xling", {}).get("in_base"):
             warnings.warn(IN_BASE, stacklevel=1)
         protect(stored_files(nlp), output)
+        if brackets := _writes_brackets(model, nlp, output, brackets):
+            protect([input], output)
         chooser = review and review.chooser(nlp)
         if review and is_guessed and format is Format.text:
             format, lines = text_format(nlp, lines)
@@ -102,7 +123,7 @@ def parse_file(
                 input, encoding, lines, overwrite=overwrite, confidence=confidence
             )
             if format is Format.conllu
-            else _texts(nlp, lines, format)
+            else _contents(nlp, name, lines, format)
         )
         bar = stack.enter_context(progress("Parsing", None, "sentences"))
         for items in _batches(Item(format, content) for content in contents):
@@ -110,11 +131,11 @@ def parse_file(
                 for item, doc in zip(
                     items, nlp.pipe(i.to_doc(nlp, overwrite) for i in items)
                 ):
-                    sentences, given = [], item.tags()
+                    sentences, given = list[Sentence | str](), item.tags()
                     for span, sentence in _sentences(item, doc, confidence):
                         number += 1
                         add_comments(sentence, number)
-                        sentences.append(sentence)
+                        sentences.append(item.bracketed(span) if brackets else sentence)
                         if in_place:
                             refuse_losses(name, next(replaced), sentence)
                         if chooser:
@@ -127,6 +148,21 @@ def parse_file(
             if not (chosen := chooser.chosen()):
                 warnings.warn(f"All of {name} has been corrected.", stacklevel=1)
             write_review(Doc(nlp.vocab), list(listed(nlp, chosen)))
+
+
+def _writes_brackets(model: str, nlp: Language, output: Path, asked: bool) -> bool:
+    if is_docbin(output):
+        if asked:
+            raise XlingError("--brackets writes text. A DocBin has the phrases anyway.")
+        return False
+    if "span_parser" in factories(nlp):
+        return asked or is_bracketed(output)
+    lacking = f"{model!r} has no span_parser, which the variable `phrases` adds"
+    if asked:
+        raise XlingError(f"{lacking}.")
+    if is_bracketed(output):
+        warnings.warn(f"{lacking}. So {output} gets CoNLL-U.", stacklevel=1)
+    return False
 
 
 def _check_paths(

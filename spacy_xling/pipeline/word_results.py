@@ -11,9 +11,9 @@ from spacy.parts_of_speech import SPACE
 from spacy.strings import StringStore
 from spacy.tokens import Doc
 
-from ..columns import column_reader, defer_column, drop_columns
+from ..columns import column_reader, defer_column, drop_columns, has_column
 from ..doc_arrays import set_columns
-from ..extensions import PROBABILITIES, TOKEN_ATTRIBUTES, WORDS, Word
+from ..extensions import BRACKETS, PROBABILITIES, TOKEN_ATTRIBUTES, WORDS, Word
 from ..structures.trees import depths
 from ..ud import ROOT
 
@@ -61,6 +61,9 @@ class WordResults(NamedTuple):
         defer_column(doc, WORDS, self._words_by_token)
         for name in PROBABILITIES:
             defer_column(doc, name, partial(self._probs_by_token, name))
+        if has_column(view, BRACKETS):
+            of_words = column_reader(view, BRACKETS)
+            defer_column(doc, BRACKETS, partial(self._brackets_by_token, of_words))
         blanks = _others(owners, self.size)
         for i in blanks.tolist():
             doc[i].pos = SPACE
@@ -82,6 +85,12 @@ class WordResults(NamedTuple):
         of_words, found = self.probs[name](), [1.0] * self.size
         for token, i in zip(self.tokens[self.highest].tolist(), self.highest.tolist()):
             found[token] = of_words[i]
+        return found
+
+    def _brackets_by_token(self, of_words: Callable[[], list[str]]) -> list[str]:
+        found = [""] * self.size
+        for token, brackets in zip(self.tokens.tolist(), of_words()):
+            found[token] += brackets
         return found
 
     def _words_by_token(self) -> list[tuple[Word, ...]]:

@@ -16,6 +16,8 @@ from ..columns import get_column, set_column
 from ..doc_arrays import one_sentence, set_columns, words_of
 from ..encoder.cache import FeatureCache, attach_features
 from ..extensions import GIVEN_WORDS, GUESS, LANGUAGE, SUBTYPES, WEIGHT, mark_as_words
+from ..formats.bracket_docs import tree_to_doc
+from ..formats.brackets import is_bracketed, read_brackets
 from ..formats.docbin import read_docs
 from .augmenter import Augmenter
 
@@ -47,7 +49,12 @@ def _sentences(doc: Doc) -> list[Doc]:
 
 def _marked(path: Path, nlp: Language, limit: int) -> list[Doc]:
     """A corpus's Docs, each of which says what subtypes the corpus marks."""
-    docs = list(islice(filter(len, read_docs(path, nlp.vocab)), limit or None))
+    stored = (
+        (tree_to_doc(nlp.vocab, tree) for tree in read_brackets(path))
+        if is_bracketed(path) and path.suffix != ".spacy" and not path.is_dir()
+        else read_docs(path, nlp.vocab)
+    )
+    docs = list(islice(filter(len, stored), limit or None))
     mark_subtypes(docs)
     return docs
 
@@ -75,11 +82,12 @@ def cached_corpus(
     limit: int = 0,
     augmenter: Augmenter | None = None,
 ) -> Reader:
-    """Examples of one sentence each from DocBins, with gold words and cached features.
+    """Examples of one sentence each, with gold words and cached features.
 
-    `weight` multiplies each Doc's own. `share` below 1 takes that part of the
-    sentences, evenly spread, and above 1 repeats them. Without a `path` the corpus is
-    empty, and without a `cache` there are no features.
+    A path is of DocBins or of trees in brackets. `weight` multiplies each Doc's own.
+    `share` below 1 takes that part of the sentences, evenly spread, and above 1 repeats
+    them. Without a `path` the corpus is empty, and without a `cache` it has no
+    features.
     """
     paths = tuple(map(Path, [path] if isinstance(path, str) else path)) if path else ()
 

@@ -17,9 +17,10 @@ from ..limits import MIN_LEXICON_PAIRS
 from .assembly import Assembly
 from .base.commands import BASE_COMMANDS, run_base_command
 from .distillation import Distillation
+from .phrasing import Phrasing
 from .plan import Plan
 from .release import metadata, trials
-from .release.comparison import comparison
+from .release.comparison import comparison, phrase_comparison
 from .release.report import write_report
 from .release.wheels import model_wheel, own_wheel
 from .steps import cluster, pruning, scoring
@@ -46,6 +47,8 @@ def run_command(name: str, assignments: Iterable[str]) -> None:
         assignments = [*assignments, "base=false", "base_path="]
         if given_values(assignments).get("encoder") == AUTO:
             assignments.append("encoder=")
+    if name.endswith(("-source", "-plain", "-student")):  # which learn no phrases
+        assignments = [*assignments, "phrases=", "phrases_test="]
     COMMANDS[name](Plan.of(assignments))
 
 
@@ -74,6 +77,8 @@ def convert(plan: Plan) -> None:
         pruning.check_pruning(plan.encoder, plan.pool)
     if plan.settings.bitext:
         _check_translations(plan)
+    if phrasing := Phrasing.of(plan):
+        _check_phrases(phrasing)
     words = [token.text for doc in islice(plan.pool.docs(), 500) for token in doc]
     pieces, unknown_id = word_pieces(vocabulary, words), vocabulary.unknown_id
     unknown = sum(unknown_id in pieces[word] for word in words) / len(words)
@@ -93,6 +98,25 @@ def convert(plan: Plan) -> None:
         )
 
 
+def _check_phrases(phrasing: Phrasing) -> None:
+    _done(phrasing.treebank)
+    given, lang = phrasing.given, phrasing.plan.target.lang
+    if not phrasing.plan.settings.phrases_lang:
+        verdict = "another language than" if phrasing.is_foreign else "the language"
+        msg.info(
+            f"By its words, the treebank of `phrases` is in {verdict} {lang!r}. If "
+            "that is wrong, set `phrases_lang`."
+        )
+    learned = {tuple(tree.words) for tree in given.trees} if given.test else set()
+    if (seen := sum(tuple(t.words) in learned for t in given.test)) > len(
+        given.test
+    ) / 10:
+        msg.warn(
+            f"{seen:,} of the {len(given.test):,} trees of `phrases_test` are in "
+            "`phrases` too. So the scores will be too high."
+        )
+
+
 def _check_translations(plan: Plan) -> None:
     if plan.aligner_encoder:
         plan.aligner_encoder.loaded()
@@ -109,12 +133,20 @@ def _check_translations(plan: Plan) -> None:
         )
 
 
+def train_parser(plan: Plan) -> None:
+    _done(plan.source_parser)
+    if phrasing := Phrasing.of(plan):
+        _done(phrasing.parser(0))
+
+
 def retrain(plan: Plan) -> None:
     for number in range(1, plan.settings.rounds + 1):
         _select(plan, number)
         _done(plan.tagger_after(number), plan.parser(number))
     if plan.target.trees:
         _done(*plan.finished.components)
+    if phrasing := Phrasing.of(plan):
+        _done(phrasing.parser(phrasing.rounds))
 
 
 def show_scores(plan: Plan) -> None:
@@ -125,6 +157,8 @@ def show_scores(plan: Plan) -> None:
     print(comparison(plan, {f"{plan.origin} only": before, "Self-trained": after}))
     if plan.target.sentences.trees:
         print(trials.summary(plan))
+    if phrasing := Phrasing.of(plan):
+        print(phrase_comparison(phrasing))
 
 
 def show_source_scores(plan: Plan) -> None:
@@ -142,7 +176,12 @@ def package(plan: Plan) -> None:
     meta = metadata.build_meta(plan, before.scores, shipped.scores)
     if plan.shipped.pruned:
         meta["xling"]["settings"]["prune"] = plan.settings.prune
-    wheel = model_wheel(plan.store, plan.shipped, meta)
+    parts = plan.shipped
+    if phrasing := Phrasing.of(plan):
+        parts = phrasing.added_to(parts)
+        if phrasing.given.test_paths:
+            meta["xling"]["scores"]["phrases"] = phrasing.scored(phrasing.rounds).scores
+    wheel = model_wheel(plan.store, parts, meta)
     report = write_report(plan)
     show_scores(plan)
     if plan.shipped.pruned and shipped.scores:
@@ -226,7 +265,7 @@ COMMANDS: dict[str, Callable[[Plan], None]] = {
     "data": data,
     "convert": convert,
     "train-tagger": lambda plan: _done(plan.tagger, plan.morphology),
-    "train-parser": lambda plan: _done(plan.source_parser),
+    "train-parser": train_parser,
     "annotate": lambda plan: _done(plan.annotated(1)),
     "select": lambda plan: _select(plan, 1),
     "retrain": retrain,

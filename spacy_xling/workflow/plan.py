@@ -18,7 +18,8 @@ from ..devices import use_gpu
 from ..errors import XlingError
 from .assembly import Assembly
 from .continuation import Continuation
-from .data.finding import find_data
+from .data.finding import find_data, find_phrases
+from .data.phrases import PhraseTreebank
 from .data.source import Source
 from .data.target import Target
 from .encoders import Encoder, check_encoder
@@ -134,6 +135,10 @@ class Plan:
         return Encoder(self.weights.encoder, self.weights.layers)
 
     # From the user's files
+
+    @cached_property
+    def phrases(self) -> PhraseTreebank | None:
+        return find_phrases(self.settings)
 
     @cached_property
     def source_corpus(self) -> treebanks.SourceCorpus:

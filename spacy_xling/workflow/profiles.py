@@ -99,6 +99,16 @@ class FromBase(_Block, frozen=True):
     bitext: WithTranslations = WithTranslations()
 
 
+class PhraseRecipes(_Block, frozen=True):
+    """Of the span parser, with a base or without."""
+
+    parser: Recipe
+    retrain: Recipe
+    pool: int = Field(gt=0)  # the most sentences to select from
+    select_share: float = Field(gt=0, le=1)
+    source_ratio: Ratio  # of the treebank's words to a round's selection
+
+
 class _File(_Block, frozen=True):
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -123,6 +133,7 @@ class Profile(_OnLayers, frozen=True):
     adapt: AdaptRecipe | None = None
     retrain: RetrainRecipe
     from_base: FromBase | None = None
+    phrases: PhraseRecipes | None = None
 
 
 class StudentProfile(_File, frozen=True):
@@ -182,6 +193,9 @@ def read_profile(path: Path) -> Profile:
     profile = Profile.read(path)
     later = (r.after(profile.parser) for r in (profile.adapt, profile.retrain) if r)
     _check_configs(path, profile, *later)
+    if (own := profile.phrases) and (CONFIGS / "phrases.cfg").exists():
+        for recipe in own.parser, own.retrain:
+            _check_config(path, "phrases", recipe)
     if block := profile.from_base:
         _check_configs(path, block.given)
         _check_configs(path, block.rounds)
@@ -265,15 +279,19 @@ def _check_configs(path: Path, profile: _Block, *later: Recipe) -> None:
     """So that a wrong name shows now, and not after hours of earlier training."""
     first = [(name, recipe) for name, recipe in profile if name in _TRAININGS]
     for name, recipe in [*first, *(("parser", recipe) for recipe in later)]:
-        try:
-            config = changed_config(name, recipe.config) if recipe.config else {}
-        except XlingError as error:
-            raise XlingError(f"{path}: {error}") from None
-        for dotted, value in recipe.config.items():
-            *sections, _ = dotted.split(".")
-            _check_call(path, ".".join(sections), reduce(getitem, sections, config))
-            if isinstance(value, dict):
-                _check_call(path, dotted, value)
+        _check_config(path, name, recipe)
+
+
+def _check_config(path: Path, name: str, recipe: Recipe) -> None:
+    try:
+        config = changed_config(name, recipe.config) if recipe.config else {}
+    except XlingError as error:
+        raise XlingError(f"{path}: {error}") from None
+    for dotted, value in recipe.config.items():
+        *sections, _ = dotted.split(".")
+        _check_call(path, ".".join(sections), reduce(getitem, sections, config))
+        if isinstance(value, dict):
+            _check_call(path, dotted, value)
 
 
 def _check_call(path: Path, dotted: str, block: dict[str, Any]) -> None:

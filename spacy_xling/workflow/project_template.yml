@@ -50,7 +50,7 @@ commands:
     no_skip: true
 
   - name: train-parser
-    help: "Train the parser on the source treebanks, if there are any"
+    help: "Train the parser on the source treebanks and the span parser on `phrases`, if there are any"
     script:
       - python -m spacy_xling step train-parser ${vars.all}
     no_skip: true

@@ -114,7 +114,8 @@ class Settings(BaseModel, extra="forbid", frozen=True):
     )
     encoding: str = _variable(
         "utf-8",
-        "The encoding of the raw text and its translations. CoNLL-U is always UTF-8.",
+        "The encoding of the raw text, its translations and trees in brackets. "
+        "CoNLL-U is always UTF-8.",
     )
     license: str = _variable(
         "",
@@ -220,6 +221,22 @@ class Settings(BaseModel, extra="forbid", frozen=True):
         "A file from `xling fit`, in place of the joint model's default weights.",
         see="bitext.md#xling-fit",
     )
+
+    phrases: str = _variable(
+        "",
+        "A treebank in brackets, from which the model also learns phrase structure. It "
+        "may be in the target language or in another.",
+        see="phrases.md",
+        heading="Phrase structure",
+    )
+    phrases_lang: str = _variable(
+        "",
+        "The code of that treebank's language. Without it, the run tells by the words "
+        "whether it is the target.",
+        pattern=rf"^({LANGUAGE_CODE})?$",
+        rule="a language is an ISO 639 code of two or three small letters",
+    )
+    phrases_test: str = _variable("", "The target's trees in brackets, to score on.")
 
     student_encoder: str = _variable(
         "",

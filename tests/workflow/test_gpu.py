@@ -7,6 +7,7 @@ from thinc.util import has_cupy_gpu, has_torch_cuda_gpu
 
 from spacy_xling.workflow.commands import run_command
 from spacy_xling.workflow.distillation import Distillation
+from spacy_xling.workflow.phrasing import Phrasing
 from spacy_xling.workflow.plan import Plan
 
 from .. import toy
@@ -76,6 +77,16 @@ def test_the_commands_give_the_results_of_a_cpu(xling, model, weights):
         links = Path(f"pairs{gpu}/links.txt").read_text()
         results.append(([row.split("\t")[:8] for row in rows], links))
     assert results[0] == results[1]
+
+
+@needs_gpu
+def test_a_span_parser_from_a_gpu_parses_alike_on_a_cpu(quick, data):
+    plan = Plan.of([*quick, "gpu=0", "steps=30", f"phrases={data}/phrases/en.mrg"])
+    nlp = Phrasing.of(plan).added_to(plan.assembly(0)).whole()
+    expected = [sentence._.parse_string for sentence in nlp(TEXT).sents]
+    nlp.to_disk("model")
+    require_cpu()
+    assert [s._.parse_string for s in spacy.load("model")(TEXT).sents] == expected
 
 
 @needs_gpu

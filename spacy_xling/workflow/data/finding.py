@@ -20,6 +20,7 @@ from .layout import (
     treebank_files,
     ud_files,
 )
+from .phrases import PhraseTreebank
 from .raw_text import RawText
 from .source import Source, Treebank
 from .target import Target
@@ -87,6 +88,16 @@ def find_data(settings: Settings) -> tuple[Source, Target]:
             )
         target = replace(target, pos=target.trees, use_dev_tags=False)
     return source, target
+
+
+def find_phrases(settings: Settings) -> PhraseTreebank | None:
+    names = "phrases", "phrases_test"
+    files, test = (_named_files(name, getattr(settings, name)) for name in names)
+    if test and not files:
+        raise XlingError(
+            "`phrases_test` needs a treebank to learn from. Set `phrases`."
+        )
+    return PhraseTreebank(files, test, settings.encoding) if files else None
 
 
 def _find_source(

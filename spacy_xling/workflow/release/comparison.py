@@ -5,7 +5,9 @@ from collections.abc import Container
 from wasabi import table
 
 from ...base.stored import IN_BASE
+from ...evaluation.phrase_scores import phrase_table
 from ...evaluation.tables import NAMES
+from ..phrasing import Phrasing
 from ..plan import Plan
 from ..steps.scoring import Scored
 from .metadata import is_in_base, measure
@@ -38,6 +40,18 @@ def comparison(plan: Plan, columns: dict[str, Scored]) -> str:
         header=["Given", "Score", *columns, "Gain"],
         divider=True,
         aligns=("l", "l", "r", "r", "r"),
+    )
+
+
+def phrase_comparison(phrasing: Phrasing) -> str:
+    if not phrasing.given.test_paths:
+        return "There are no scores of phrases without `phrases_test`."
+    stages = {0: "from the treebank alone"}
+    stages.setdefault(phrasing.rounds, "self-trained")
+    return "".join(
+        f"\nPhrases on the test file, given words, {stage}\n"
+        + phrase_table(phrasing.scored(round).scores)
+        for round, stage in stages.items()
     )
 
 

@@ -38,6 +38,7 @@ def sources(plan: Plan) -> list[dict[str, str]]:
         "target trees": plan.target.trees,
         "raw text": plan.target.raw.paths,
         "translations": plan.target.raw.translations,
+        "phrases": plan.phrases.paths if plan.phrases else (),
     }
     found = [
         {"name": _name(plan, path), "role": role, "license": _license(plan, path)}

@@ -1,0 +1,92 @@
+"""Which step's result goes into which, for the span parser."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+from ..errors import XlingError
+from .assembly import Assembly
+from .data.phrases import SAME_LANGUAGE, PhraseTreebank
+from .data.raw_text import first_lines
+from .plan import Plan
+from .profiles import CONFIGS, PhraseRecipes
+from .steps import phrases
+from .steps.corpus import Corpus, Part
+from .steps.phrases import PhraseScores
+from .steps.spacy_train import Trained
+
+SAMPLE_CHARS = 200_000  # of the raw text, to tell the treebank's language by
+
+
+@dataclass(frozen=True)
+class Phrasing:
+    plan: Plan
+    given: PhraseTreebank
+    recipes: PhraseRecipes
+
+    @classmethod
+    def of(cls, plan: Plan) -> Self | None:
+        """None without the variable `phrases`."""
+        if not plan.phrases:
+            return None
+        if not (plan.profile.phrases and (CONFIGS / "phrases.cfg").exists()):
+            raise XlingError(
+                "`phrases` needs configs/phrases.cfg, and a block `phrases` in the "
+                f"profile {plan.settings.profile!r}. `xling init` writes a project "
+                "whose default profile has one."
+            )
+        return cls(plan, plan.phrases, plan.profile.phrases)
+
+    @cached_property
+    def is_foreign(self) -> bool:
+        """Whether the treebank is in another language than the target."""
+        plan = self.plan
+        if stated := plan.settings.phrases_lang:
+            return stated != plan.target.lang
+        lines = first_lines(plan.target.raw_lines(), SAMPLE_CHARS)
+        split = plan.segmentation.word_splitter()
+        words = (word for line in lines for word in split(line))
+        return self.given.overlap(words) < SAME_LANGUAGE
+
+    @property
+    def rounds(self) -> int:
+        """With trees of its own, the target needs none."""
+        rounds = self.plan.settings.rounds
+        return rounds if rounds and self.is_foreign else 0
+
+    @cached_property
+    def treebank(self) -> Corpus:
+        return phrases.treebank(self.plan.store, self.given)
+
+    def parser(self, round: int) -> Trained:
+        """After that round. After none, it has learned from the treebank alone."""
+        plan, recipes, trees = self.plan, self.recipes, self.treebank
+        if not round:
+            return phrases.first_parser(plan.trainer, recipes.parser, trees)
+        settings, chosen = plan.settings, self.selected(round)
+        share = min(recipes.source_ratio * chosen.words / trees.words, 1)
+        return phrases.retrained(
+            plan.trainer,
+            recipes.retrain.after(recipes.parser),
+            plan.target.lang,
+            self.parser(round - 1),
+            chosen,
+            Part(trees, share if settings.mix == "both" else 0.0),
+            settings.alpha,
+        )
+
+    def selected(self, round: int) -> Corpus:
+        plan, teacher = self.plan, self.parser(round - 1)
+        pool = plan.draw(min(plan.settings.pool, self.recipes.pool))
+        count = max(int(pool.sentences * self.recipes.select_share), 1)
+        choice, lang = phrases.Choice(count, plan.settings.confidence), plan.target.lang
+        return phrases.selected(plan.store, lang, plan.encoder, teacher, pool, choice)
+
+    def scored(self, round: int) -> PhraseScores:
+        plan, parser = self.plan, self.parser(round)
+        lang = plan.target.lang
+        return phrases.scored(plan.store, lang, plan.encoder, parser, self.given)
+
+    def added_to(self, assembly: Assembly) -> Assembly:
+        last = self.parser(self.rounds)
+        return replace(assembly, components=(*assembly.components, last))
