@@ -56,7 +56,7 @@ def jointly(model, source, target, itg=True):
         links = ()
         if isinstance(posed, Posed):
             posterior = mean_field(posed.problem, model.theta(posed.problem.names), itg)
-            *trees, links, grid = decode(posed.problem, posterior, threshold)
+            *trees, links, grid, _ = decode(posed.problem, posterior, threshold)
             heads = [tree.heads for tree in trees]
             links = links if itg else map(tuple, np.argwhere(grid > threshold).tolist())
         yield heads, set(links)

@@ -75,7 +75,7 @@ def more_pairs(data, lang):
     return [(words_of(english(a)), words_of(other(b))) for a, b in lines]
 
 
-def halves(words, weights):
+def halves(words, weights, span_parser=None):
     nlp, encoder = _base()
     aligner = Encoder(weights.encoder, weights.layers)
     shared = own_vectors(weights, encoder.name, encoder.layers)
@@ -84,7 +84,7 @@ def halves(words, weights):
     for side in zip(*words):
         docs = [one_sentence(Doc(nlp.vocab, own)) for own in side]
         attach_features(encoder.cache, docs)
-        yield Half(list(tagger.pipe(docs)), parser, vectors, tagger)
+        yield Half(list(tagger.pipe(docs)), parser, vectors, tagger, None, span_parser)
 
 
 @cache

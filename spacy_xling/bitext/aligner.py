@@ -18,7 +18,7 @@ from ..encoder.frozen import FrozenTransformer
 from ..encoder.pruning import is_pruned
 from ..errors import XlingError
 from ..extensions import token_words
-from ..formats.aligned_folder import whole_sentence
+from ..formats.aligned_folder import whole_sentence, whole_tree
 from ..formats.links import Link
 from ..pipeline.loading import component, names_of
 from .drawing import draw_pair
@@ -53,7 +53,8 @@ class AlignedPair:
 
     def to_svg(self) -> str:
         source, target = whole_sentence(self.source), whole_sentence(self.target)
-        return draw_pair(source, target, set(self.links))
+        phrases = whole_tree(self.source), whole_tree(self.target)
+        return draw_pair(source, target, set(self.links), phrases)
 
 
 class Aligner:
@@ -99,8 +100,9 @@ class Aligner:
             for nlp, name, half, own in zip(
                 self.pipelines, self._parsers, halves, parses
             ):
-                half.parser.set_annotations(half.docs, own)
+                half.annotate(own.parses, own.phrases)
                 done = nlp.pipe_names[: nlp.pipe_names.index(name) + 1]
+                done += names_of(nlp, "span_parser")[:1]
                 finished.append(list(nlp.pipe(half.docs, disable=done)))
             for source, target, result in zip(*finished, results):
                 if isinstance(result, Fallback):
@@ -119,7 +121,8 @@ class Aligner:
             reads = _features_of(nlp)
             own = isinstance(reads, tuple) and own_vectors(self.weights, *reads)
             vectors = own or self.encoder.predict
-            found.append(Half(list(docs), parser, vectors, tagger, reads))
+            spans = component(nlp, "span_parser")
+            found.append(Half(list(docs), parser, vectors, tagger, reads, spans))
         return found[0], found[1]
 
     @cached_property

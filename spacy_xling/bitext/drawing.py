@@ -1,4 +1,4 @@
-"""A pair as an SVG: the alignment grid, with a tree along two of its edges."""
+"""A pair as an SVG: the alignment grid, with trees along its edges."""
 
 import html
 import re
@@ -7,8 +7,10 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from ..formats.aligned_folder import Trees
 from ..formats.conllu import Row, Sentence
 from ..formats.links import Link
+from ..structures.phrases import Phrase, PhraseTree
 
 # In pixels.
 _WORD, _LABEL = 14, 10  # the font sizes
@@ -46,8 +48,17 @@ class _Edge(NamedTuple):
         return " ".join("{:.1f},{:.1f}".format(*self.point(*c)) for c in corners)
 
 
-def draw_pair(source: Sentence, target: Sentence, links: Iterable[Link]) -> str:
-    """The source's words are the rows, and the target's are the columns."""
+def draw_pair(
+    source: Sentence,
+    target: Sentence,
+    links: Iterable[Link],
+    trees: Trees = (None, None),
+) -> str:
+    """The source's words are the rows, and the target's are the columns.
+
+    A side's arcs stand beside its words, and its phrases at the opposite edge.
+    """
+    row_phrases, column_phrases = map(_levels, trees)
     rows, columns = source.words, target.words
     row_arcs, column_arcs = _arcs(rows), _arcs(columns)
     step = _widest((arc.label for arc in row_arcs), _LABEL) / 2 + 2 * _PAD
@@ -56,7 +67,8 @@ def draw_pair(source: Sentence, target: Sentence, links: Iterable[Link]) -> str:
     words_width = _widest((word.form for word in rows), _WORD)
     tags_width = _widest((word.upos for word in rows), _LABEL)
     grid_left = left + words_width + tags_width + 3 * _PAD
-    xs = list(accumulate(_column_widths(columns, column_arcs), initial=grid_left))
+    widths = _column_widths(columns, column_arcs, column_phrases)
+    xs = list(accumulate(widths, initial=grid_left))
     ys = list(accumulate([_ROW] * len(rows), initial=top + 5 * _PAD))
     row_edge = _Edge(_centres(ys), left, step, is_top=False)
     column_edge = _Edge(_centres(xs), top, _LEVEL, is_top=True)
@@ -69,7 +81,43 @@ def draw_pair(source: Sentence, target: Sentence, links: Iterable[Link]) -> str:
         parts.append(_text(word.form, x, top + 1.5 * _PAD, _WORD, _INK))
         parts.append(_text(word.upos, x, ys[0] - 1.25 * _PAD, _LABEL, _GREY))
     parts += [*_tree(row_arcs, row_edge), *_tree(column_arcs, column_edge)]
-    return _document(parts, xs[-1] + _PAD, ys[-1] + _PAD)
+    wide = _widest((phrase.label for phrase, _ in row_phrases), _LABEL) + _PAD
+    parts += _brackets(row_phrases, ys, _Edge([], xs[-1], -wide, is_top=False))
+    parts += _brackets(column_phrases, xs, _Edge([], ys[-1], -_LEVEL, is_top=True))
+    right, below = (
+        max((level + 0.5 for _, level in own), default=0)
+        for own in (row_phrases, column_phrases)
+    )
+    return _document(
+        parts, xs[-1] + right * wide + _PAD, ys[-1] + below * _LEVEL + _PAD
+    )
+
+
+def _levels(tree: PhraseTree | None) -> list[tuple[Phrase, int]]:
+    """Each phrase is one level beyond those inside it."""
+    heights, found = [0] * len(tree.words if tree else ()), []
+    for phrase in reversed(tree.phrases if tree else []):
+        level = max(heights[phrase.start : phrase.stop]) + 1
+        heights[phrase.start : phrase.stop] = [level] * (phrase.stop - phrase.start)
+        found.append((phrase, level))
+    return found
+
+
+def _brackets(
+    phrases: list[tuple[Phrase, int]], borders: list[float], edge: _Edge
+) -> Iterator[str]:
+    for (start, stop, label), level in phrases:
+        first, last, height = borders[start] + 3, borders[stop] - 3, level * edge.step
+        tips = height + 6
+        line = edge.points((first, tips), (first, height), (last, height), (last, tips))
+        yield f'<polyline class="phrase" points="{line}" fill="none" stroke="{_GREY}"/>'
+        yield from _label(label, *edge.point((first + last) / 2, height))
+
+
+def _label(label: str, x: float, y: float) -> Iterator[str]:
+    width = _width(label, _LABEL) + 2
+    yield _rectangle(x - width / 2, y - _LABEL / 2, width, _LABEL, "white")
+    yield _text(label, x, y, _LABEL, _BLUE)
 
 
 def _arcs(words: list[Row]) -> list[_Arc]:
@@ -90,9 +138,14 @@ def _height(arcs: list[_Arc]) -> int:
     return max((arc.level for arc in arcs), default=0)
 
 
-def _column_widths(words: list[Row], arcs: list[_Arc]) -> list[float]:
-    """Room for the word, its tag, and the label of an arc to its neighbour."""
+def _column_widths(
+    words: list[Row], arcs: list[_Arc], phrases: list[tuple[Phrase, int]]
+) -> list[float]:
+    """Room for the word, its tag, and the labels of its phrase and of a short arc."""
     widths = [max(_width(w.form, _WORD), _width(w.upos, _LABEL)) for w in words]
+    for (start, stop, label), _ in phrases:
+        if stop - start == 1:
+            widths[start] = max(widths[start], _width(label, _LABEL) + _PAD)
     for arc in arcs:
         ends = [arc.dependent] if arc.head is None else [arc.dependent, arc.head]
         if max(ends) - min(ends) <= 1:
@@ -117,7 +170,7 @@ def _grid(xs: list[float], ys: list[float], links: Iterable[Link]) -> Iterator[s
 
 def _tree(arcs: list[_Arc], edge: _Edge) -> Iterator[str]:
     """The labels come last, so that no line runs through one."""
-    labels = []
+    labels: list[str] = []
     for arc in arcs:
         start = end = edge.centres[arc.dependent]
         height = arc.level * edge.step
@@ -128,10 +181,7 @@ def _tree(arcs: list[_Arc], edge: _Edge) -> Iterator[str]:
         line, tip = edge.points(*corners), [(end - 3, 6), (end + 3, 6), (end, 0)]
         yield f'<polyline points="{line}" fill="none" stroke="{_GREY}"/>'
         yield f'<polygon points="{edge.points(*tip)}" fill="{_GREY}"/>'
-        x, y = edge.point((start + end) / 2, height)
-        width = _width(arc.label, _LABEL) + 2
-        labels.append(_rectangle(x - width / 2, y - _LABEL / 2, width, _LABEL, "white"))
-        labels.append(_text(arc.label, x, y, _LABEL, _BLUE))
+        labels += _label(arc.label, *edge.point((start + end) / 2, height))
     yield from labels
 
 

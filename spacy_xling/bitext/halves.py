@@ -12,9 +12,11 @@ from ..doc_arrays import words_of
 from ..limits import MAX_PAIR_WORDS
 from ..models.architectures import tag_numbers, tag_trust
 from ..pipeline.parser import BiaffineParser, Distribution, Parse
+from ..pipeline.span_parser import Bracketing, SpanParser
 from ..pipeline.tagger import PGNTagger
 from ..ud import RELATIONS, UPOS
-from .model.sides import Fallback, Floats, Side, Tree
+from .model.sides import Bracketed, Fallback, Floats, Side, Tree
+from .model.synchronisation import ByKind
 
 Vectors = Callable[[list[Doc]], list[Any]]  # each Doc's, from the aligner's encoder
 
@@ -33,6 +35,7 @@ class Half(NamedTuple):
     vectors: Vectors
     tagger: PGNTagger | None = None  # without it, no tag is revised
     encoder: object = None  # equal in two halves whose features can be compared
+    span_parser: SpanParser | None = None
 
     def features(self, number: int) -> Floats:
         """(words, layers, width)."""
@@ -77,6 +80,16 @@ class Half(NamedTuple):
             found = self._of_ud(found)
             yield side._replace(arcs=arcs.astype(float), relations=found), distribution
 
+    def spans(self, numbers: Sequence[int]) -> list[ByKind]:
+        assert self.span_parser
+        found = self.span_parser.distributions(self._docs(numbers))
+        return [ByKind.of(scores, self.span_parser.labels) for scores in found]
+
+    def bracketing(self, found: Bracketed, own: ByKind) -> Bracketing:
+        assert self.span_parser
+        labels = {span: own.label(span, found.marginals) for span in found.spans}
+        return self.span_parser.bracketing(found.marginals.sum(-1), labels)
+
     def tag_probs(self, numbers: Sequence[int]) -> list[Floats]:
         """The tagger's own. A tag that was given is certain."""
         docs = self._docs(numbers)
@@ -107,6 +120,15 @@ class Half(NamedTuple):
         if odds is not None:
             labels = self.parser.relations.shifted(labels, odds)
         return self.parser.parse_of(heads, marginals, labels)
+
+    def annotate(self, parses: list[Parse], phrases: dict[int, Bracketing]) -> None:
+        """A Doc that has no `phrases` here gets those of the span parser alone."""
+        self.parser.set_annotations(self.docs, parses)
+        if parser := self.span_parser:
+            rest = [doc for i, doc in enumerate(self.docs) if i not in phrases]
+            parser.set_annotations(rest, parser.predict(rest))
+            joint = [[own] for own in phrases.values()]
+            parser.set_annotations(self._docs(list(phrases)), joint)
 
     def _of_ud(self, probs: Any) -> Floats:
         """From the probabilities of all the parser's labels."""

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from ..pipeline.parser import Distribution, Parse
+from ..pipeline.span_parser import Bracketing
 from .halves import Half, fitting, unfit
 from .model import projection
 from .model.decoding import Analysis, Fallback, analyse, pose
@@ -14,6 +15,7 @@ from .model.lexicon import Lexicon
 from .model.problem import Candidates, Problem
 from .model.sides import Floats, Side
 from .model.similarity import Similarity
+from .model.synchronisation import ByKind
 from .model.trust import Pairs, aligner_trust, whole_trust, word_trust
 from .model.usage import Usage, Uses, shares
 from .model.weights import Trust, Weights
@@ -28,6 +30,14 @@ class Posed(NamedTuple):
     problem: Problem
     sides: tuple[Side, Side]
     distributions: tuple[Distribution, Distribution]
+    spans: tuple[ByKind, ...] = ()  # of both sides, or of neither
+
+
+class Parsed(NamedTuple):
+    """One half's results. They are separate parses where a pair has no analysis."""
+
+    parses: list[Parse]
+    phrases: dict[int, Bracketing]  # of the pairs whose phrases were found jointly
 
 
 class JointModel(NamedTuple):
@@ -81,17 +91,23 @@ class JointModel(NamedTuple):
             tags = [self._tags(*sides[i], probs, links[i]) for i, probs in own]
             second = target.retagged(fit, second, tags, self.trust.trees)
         with borrowing(self.trust.parser, MOST_BORROWED):
+            spans = {}
+            if self.weights.synchronises and source.span_parser and target.span_parser:
+                spans = dict(zip(fit, zip(source.spans(fit), target.spans(fit))))
             parsed = zip(fit, source.parsed(fit, first), target.parsed(fit, second))
             for i, (a, of_a), (b, of_b) in parsed:
-                results[i] = Posed(Problem.of(a, b, results[i]), (a, b), (of_a, of_b))
+                if both := spans.get(i, ()):
+                    a, b = (s._replace(spans=x.scores) for s, x in zip((a, b), both))
+                problem = Problem.of(a, b, results[i])
+                results[i] = Posed(problem, (a, b), (of_a, of_b), both)
         return results
 
     def parse(
         self, source: Half, target: Half
-    ) -> tuple[list[Parse], list[Parse], list[Analysis | Fallback]]:
-        """Each side's parses, which are separate where a pair has no analysis."""
+    ) -> tuple[Parsed, Parsed, list[Analysis | Fallback]]:
         results: list[Any] = self.pose(source, target)
         parses: tuple[dict[int, Parse], dict[int, Parse]] = {}, {}
+        phrases: tuple[dict[int, Bracketing], dict[int, Bracketing]] = {}, {}
         for i, posed in enumerate(results):
             if isinstance(posed, Posed):
                 theta = self.theta(posed.problem.names)
@@ -100,11 +116,13 @@ class JointModel(NamedTuple):
                 )
                 parses[0][i] = source.parse(found.source, posed.distributions[0])
                 parses[1][i] = self._labelled(target, posed, found)
+                for k, half in enumerate((source, target) if posed.spans else ()):
+                    phrases[k][i] = half.bracketing(found.phrases[k], posed.spans[k])
         rest = [i for i, result in enumerate(results) if isinstance(result, Fallback)]
         for half, own in zip((source, target), parses):
             own.update(zip(rest, half.parser.predict([half.docs[i] for i in rest])))
         first, second = ([own[i] for i in range(len(results))] for own in parses)
-        return first, second, results
+        return Parsed(first, phrases[0]), Parsed(second, phrases[1]), results
 
     def theta(self, names: Sequence[str]) -> Any:
         return self.weights.vector(names, self.trust)

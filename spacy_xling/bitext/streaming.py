@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import tee
+from itertools import chain, tee
 from pathlib import Path
 
 from spacy.tokens import Doc
@@ -11,11 +11,15 @@ from spacy.util import minibatch
 
 from ..errors import XlingError
 from ..formats.aligned_folder import (
+    BRACKET_FILES,
     FILES,
+    empty_tree,
     open_folder,
     require_replaceable,
     whole_sentence,
+    whole_tree,
 )
+from ..formats.brackets import format_tree
 from ..formats.conllu import Sentence
 from ..formats.conllu_docs import add_comments, annotate
 from ..formats.conllu_input import read_input
@@ -24,7 +28,7 @@ from ..formats.overwriting import protect
 from ..formats.pairs import Entry, read_pairs, to_doc
 from ..formats.text import is_pipe
 from ..pipeline.inspection import forget_tags
-from ..pipeline.loading import load_pipeline
+from ..pipeline.loading import factories, load_pipeline
 from ..progress import progress
 from .aligner import Aligner
 from .halves import BATCH_PAIRS
@@ -53,23 +57,48 @@ def align_files(
     total = _check(read, inputs)
     source, target = (load_pipeline(model, subtypes) for model in models)
     aligner = Aligner(source, target, weights)
+    protect([*inputs, weights], *(folder / name for name in _files(aligner)))
+    entries = _forgetting_tags(aligner, read()) if overwrite else read()
+    if (first := next(entries, None)) is None:
+        raise XlingError(f"{inputs[0]} has no text.")
+    entries = chain([first], entries)
+    return align_entries(aligner, entries, folder, total, tokenized, confidence)
+
+
+def align_entries(
+    aligner: Aligner,
+    pairs: Iterator[Entry],
+    folder: Path,
+    total: int | None = None,
+    tokenized: bool = False,
+    confidence: bool = False,
+) -> Counter[Fallback | None]:
+    """The aligner learns from the first pairs, and then aligns them all."""
+    (source, target), names = aligner.pipelines, _files(aligner)
+    require_replaceable(folder, names)
     counts: Counter[Fallback | None] = Counter()
-    ahead, everything = tee(_forgetting_tags(aligner, read()) if overwrite else read())
+    ahead, everything = tee(pairs)
     with source.memory_zone(), target.memory_zone():
         aligner.learn(docs_of(aligner, ahead, tokenized))
     del ahead  # or all that follows would be held for it
-    with open_folder(folder) as files, progress("Aligning", total, "pairs") as bar:
+    with (
+        open_folder(folder, names) as files,
+        progress("Aligning", total, "pairs") as bar,
+    ):
         for entries in minibatch(everything, BATCH_PAIRS):
             for fallback, texts in _align(
                 aligner, entries, tokenized, confidence, counts.total()
             ):
                 counts[fallback] += 1
-                for file, text in zip(files, texts):
-                    file.write(text.encode())
+                for file, name in zip(files, names):
+                    file.write(texts[name].encode())
             bar.update(len(entries))
-        if not counts:
-            raise XlingError(f"{inputs[0]} has no text.")
     return counts
+
+
+def _files(aligner: Aligner) -> list[str]:
+    sides = zip(BRACKET_FILES, aligner.pipelines)
+    return [*FILES, *(name for name, nlp in sides if "span_parser" in factories(nlp))]
 
 
 def _check(
@@ -101,7 +130,7 @@ def docs_of(
 
 def _align(
     aligner: Aligner, entries: list[Entry], tokenized: bool, confidence: bool, done: int
-) -> list[tuple[Fallback | None, tuple[str, str, str]]]:
+) -> list[tuple[Fallback | None, dict[str, str]]]:
     source, target = aligner.pipelines
     results = []
     with source.memory_zone(), target.memory_zone():
@@ -113,9 +142,14 @@ def _align(
                 _conllu(entry.source, pair.source, number, confidence),
                 _conllu(entry.target, pair.target, number, confidence),
                 f"{format_links(pair.links)}\n",
+                *map(_brackets, (pair.source, pair.target)),
             )
-            results.append((pair.fallback, texts))
+            results.append((pair.fallback, dict(zip(FILES + BRACKET_FILES, texts))))
     return results
+
+
+def _brackets(doc: Doc) -> str:
+    return f"{format_tree(whole_tree(doc) or empty_tree())}\n"
 
 
 def _conllu(given: str | Sentence, doc: Doc, number: int, confidence: bool) -> str:

@@ -6,8 +6,10 @@ from typing import IO, Annotated
 import typer
 
 from ..bitext.drawing import draw_pair
-from ..bitext.grammar.writing import write_grammar
-from ..formats.aligned_folder import FILES, read_pair
+from ..bitext.grammar import cdec
+from ..bitext.grammar.writing import Options, write_for_cdec, write_grammar
+from ..errors import XlingError
+from ..formats.aligned_folder import BRACKET_FILES, FILES, read_pair
 from ..formats.outputs import open_bytes
 from ..formats.overwriting import protect
 from ..formats.text import STDIN
@@ -21,7 +23,9 @@ def rules(
     folder: Folder,
     output: Annotated[
         Path,
-        typer.Option("--output", "-o", help="The grammar; compressed if it is .gz."),
+        typer.Option(
+            "--output", "-o", help="The grammar, perhaps .gz; or a folder, with --cdec."
+        ),
     ] = STDIN,
     max_size: Annotated[
         int,
@@ -30,13 +34,45 @@ def rules(
     min_count: Annotated[
         int, typer.Option(metavar="N", min=1, help="Leave out rarer rules.")
     ] = 1,
+    top: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="Keep N rules for each foreign side."),
+    ] = None,
+    max_variables: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="Leave out rules with more.")
+    ] = None,
+    filter: Annotated[
+        Path | None,
+        typer.Option(help="Keep only the rules for this CoNLL-U or tokenised text."),
+    ] = None,
+    encoding: Annotated[str, typer.Option(help="Of that text.")] = "utf-8",
+    lowercase: Annotated[
+        bool, typer.Option("--lowercase", help="Write all words in lower case.")
+    ] = False,
+    for_cdec: Annotated[
+        bool, typer.Option("--cdec", help="Write a folder with all that cdec needs.")
+    ] = False,
 ) -> None:
     """Extract GHKM translation rules, as a grammar for Joshua or cdec."""
-    with _open(output, folder) as file:
-        written, pairs, counts = write_grammar(folder, file, max_size, min_count)
-    left_out = "; ".join(f"{what}: {n:,}" for what, n in counts.items() if n)
-    summary = f"Wrote {_counted(written, 'rule')} from {_counted(pairs, 'pair')}."
-    print(f"{summary} Left out {left_out}." if left_out else summary, file=sys.stderr)
+    options = Options(
+        max_size, min_count, top, max_variables, lowercase, filter, encoding
+    )
+    if for_cdec:
+        if output == STDIN:
+            raise XlingError("--cdec writes a folder. Name it with -o.")
+        protect([filter, *_files(folder)], *(output / name for name in cdec.FILES))
+        written = write_for_cdec(folder, output, options)
+    else:
+        protect([filter], output)
+        with _open(output, folder) as file:
+            written = write_grammar(folder, file, options)
+    counts = _counted(written.rules, "rule"), _counted(written.pairs, "pair")
+    summary = "Wrote {} from {}.".format(*counts)
+    if left_out := "; ".join(f"{k}: {n:,}" for k, n in written.left_out.items() if n):
+        summary += f" Left out {left_out}."
+    if written.unknown is not None:
+        summary += f" {written.unknown:.1%} of the words of {filter} are in no rule."
+    print(summary, file=sys.stderr)
 
 
 def draw(
@@ -56,5 +92,9 @@ def _counted(count: int, noun: str) -> str:
 
 
 def _open(path: Path, folder: Path) -> AbstractContextManager[IO[bytes]]:
-    protect((folder / name for name in FILES), path)
+    protect(_files(folder), path)
     return open_bytes(path)
+
+
+def _files(folder: Path) -> list[Path]:
+    return [folder / name for name in FILES + BRACKET_FILES]

@@ -1,6 +1,9 @@
-"""The folder that `xling align` writes: two CoNLL-U files and the links, in step."""
+"""The folder that `xling align` writes: two CoNLL-U files and the links, in step.
 
-from collections.abc import Iterator
+A side whose pipeline has a span parser also has its trees in brackets.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import zip_longest
 from pathlib import Path
@@ -11,6 +14,9 @@ from spacy.tokens import Doc
 from ..errors import XlingError
 from ..extensions import is_blank
 from ..files import checksum, read_json, write_json
+from ..structures.phrases import PhraseTree
+from .bracket_docs import NO_TAG, brackets_of, to_tree
+from .brackets import leaves_differ, read_brackets
 from .conllu import Row, Sentence, read_conllu
 from .conllu_docs import to_sentence
 from .links import Link, parse_links
@@ -18,9 +24,11 @@ from .outputs import open_bytes
 from .text import read_lines, require_file
 
 FILES = ("source.conllu", "target.conllu", "links.txt")
+BRACKET_FILES = ("source.mrg", "target.mrg")
 RECEIPT = ".xling-align.json"  # the checksums of the files as they were written
 
 Pair = tuple[Sentence, Sentence, set[Link]]
+Trees = tuple[PhraseTree | None, PhraseTree | None]
 
 _EMPTY = "# empty = yes"
 
@@ -56,12 +64,21 @@ def whole_sentence(doc: Doc, confidences: bool = False) -> Sentence:
     return whole
 
 
-def require_replaceable(folder: Path) -> None:
+def whole_tree(doc: Doc) -> PhraseTree | None:
+    """The same for its phrases. None if it has no words, or no span parser has run."""
+    return to_tree(doc) if any(map(brackets_of, doc)) else None
+
+
+def empty_tree() -> PhraseTree:
+    return PhraseTree(["_"], [NO_TAG], [])
+
+
+def require_replaceable(folder: Path, names: Sequence[str] = FILES) -> None:
     """Only what `open_folder` wrote, and no one has changed since, may be replaced."""
     if folder.exists() and not folder.is_dir():
         raise XlingError(f"{folder} is a file, not a folder.")
     receipt = _receipt(folder)
-    for name, found in _checksums(folder).items():
+    for name, found in _checksums(folder, names).items():
         if receipt.get(name) != found:
             raise XlingError(
                 f"{folder / name} is not as `xling align` wrote it, and may hold gold "
@@ -71,16 +88,21 @@ def require_replaceable(folder: Path) -> None:
 
 
 @contextmanager
-def open_folder(folder: Path) -> Iterator[list[IO[bytes]]]:
-    """Open the `FILES`, which appear only once all are whole."""
+def open_folder(
+    folder: Path, names: Sequence[str] = FILES
+) -> Iterator[list[IO[bytes]]]:
+    """The files appear only once all are whole. An earlier run's others then go."""
     with ExitStack() as stack:
-        yield [stack.enter_context(open_bytes(folder / name)) for name in FILES]
-        require_replaceable(folder)
-    write_json(folder.resolve() / RECEIPT, _checksums(folder))
+        yield [stack.enter_context(open_bytes(folder / name)) for name in names]
+        require_replaceable(folder, names)
+    others = _checksums(folder, set(BRACKET_FILES) - set(names))
+    for name, _ in others.items() & _receipt(folder).items():
+        (folder / name).unlink()
+    write_json(folder.resolve() / RECEIPT, _checksums(folder, names))
 
 
-def _checksums(folder: Path) -> dict[str, str]:
-    paths = (folder.resolve() / name for name in FILES)
+def _checksums(folder: Path, names: Iterable[str]) -> dict[str, str]:
+    paths = (folder.resolve() / name for name in names)
     return {path.name: checksum(path) for path in paths if path.is_file()}
 
 
@@ -112,12 +134,40 @@ def read_folder(folder: Path) -> Iterator[Pair]:
         yield source, target, sure
 
 
-def read_pair(folder: Path, number: int) -> Pair:
+def read_with_trees(folder: Path) -> Iterator[tuple[Pair, Trees]]:
+    """The same, with each side's phrases if the folder has those."""
+    paths = [folder / name for name in BRACKET_FILES]
+    readers = [read_brackets(path) if path.exists() else None for path in paths]
+    for number, pair in enumerate(read_folder(folder), 1):
+        source, target = (
+            _tree_of(side, next(reader, None), path, number) if reader else None
+            for reader, side, path in zip(readers, pair[:2], paths)
+        )
+        yield pair, (source, target)
+    for path, reader in zip(paths, readers):
+        if reader and (tree := next(reader, None)):
+            raise XlingError(f"{path}, line {tree.line}: this tree has no pair.")
+
+
+def _tree_of(
+    side: Sentence, tree: PhraseTree | None, path: Path, number: int
+) -> PhraseTree:
+    if tree is None:
+        raise XlingError(f"{path} ends before pair {number}, which {FILES[0]} has.")
+    if cause := leaves_differ(tree.words, [word.form for word in side.words]):
+        raise XlingError(
+            f"{path}, line {tree.line}: it has {cause[0]} where pair {number} has "
+            f"{cause[1]}. If the file is from an earlier run, remove it."
+        )
+    return tree
+
+
+def read_pair(folder: Path, number: int) -> tuple[Sentence, Sentence, set[Link], Trees]:
     """One pair, counted from 1."""
     count = 0
-    for count, pair in enumerate(read_folder(folder), 1):
+    for count, (pair, trees) in enumerate(read_with_trees(folder), 1):
         if count == number:
-            return pair
+            return *pair, trees
     raise XlingError(f"There is no pair {number}: {folder} has {count:,}.")
 
 

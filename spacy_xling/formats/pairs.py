@@ -50,7 +50,7 @@ def read_pairs(
             yield Entry(source, target, links, f"{name}, line {number}")
         return
     names = describe(first), describe(second)
-    sides = zip_longest(*(_side(path, encoding, read) for path in (first, second)))
+    sides = zip_longest(*(read_side(path, encoding, read) for path in (first, second)))
     for count, both in enumerate(sides):
         if None not in both:
             yield Entry(both[0][1], both[1][1], None, f"{names[0]}, line {both[0][0]}")
@@ -71,7 +71,10 @@ def to_doc(nlp: Language, side: str | Sentence, tokenized: bool) -> Doc:
     return Doc(nlp.vocab, side.split()) if tokenized else nlp.make_doc(side)
 
 
-def _side(path: Path, encoding: str, read: ReadSentences) -> Iterator[tuple[int, Any]]:
+def read_side(
+    path: Path, encoding: str, read: ReadSentences = _read_gold
+) -> Iterator[tuple[int, Any]]:
+    """Each line, or each sentence of CoNLL-U, with the number of its line."""
     format, lines = guess_format(describe(path), read_lines(path, encoding))
     if format is Format.conllu:
         return ((s.line, s) for s in read(path, encoding, lines))

@@ -7,6 +7,10 @@ it derives an alignment once:
 - A word with a null link belongs to the block before it in its own sentence, or to
   the root if there is none.
 - Straight and inverted rules branch to the left: neither has a right child of its kind.
+
+That form would hide most bispans, which are the pairs of spans that no link leaves. So
+a derivation may also choose bispans. A chosen one is a unit, like a block, and may have
+null links at either end. Each alignment with each choice is then derived once.
 """
 
 from collections.abc import Iterable
@@ -51,10 +55,35 @@ def itg_forest(
     Only bispans that have a derivation are built, so few blocks and few nulls prune
     the O(n⁶) chart. None, if there is no alignment or the forest is too large.
     """
-    starts, edges = _build(
-        blocks.astype(np.int32), source_nulls, target_nulls, max_edges
+    none = np.zeros((0, 2), np.int32)
+    found = bispan_forest(blocks, source_nulls, target_nulls, none, none, max_edges)
+    return found and found[0]
+
+
+def bispan_forest(
+    blocks: NDArray[np.integer],
+    source_nulls: Bools,
+    target_nulls: Bools,
+    source_spans: NDArray[np.integer],
+    target_spans: NDArray[np.integer],
+    max_edges: int,
+) -> tuple[Forest, Ints] | None:
+    """The same alignments, each with any nested choice of its bispans over these spans.
+
+    A source span is chosen at most once. The bispans come too, in the form of blocks,
+    and their leaves follow the blocks'.
+    """
+    is_offered = np.zeros((len(source_nulls) + 1,) * 2, np.bool_)
+    is_offered[tuple(source_spans.T)] = True
+    starts, edges, bispans = _build(
+        blocks.astype(np.int32),
+        source_nulls,
+        target_nulls,
+        is_offered,
+        np.ascontiguousarray(target_spans, np.int32),
+        max_edges,
     )
-    return Forest(starts, edges) if len(edges) else None
+    return (Forest(starts, edges), bispans) if len(edges) else None
 
 
 @njit(cache=True)
@@ -77,8 +106,13 @@ def _put(rows: Ints, row: int, *values: int | np.int64) -> int:
 
 @njit(cache=True)
 def _build(
-    blocks: Ints, source_nulls: Bools, target_nulls: Bools, max_edges: int
-) -> tuple[Ints, Ints]:
+    blocks: Ints,
+    source_nulls: Bools,
+    target_nulls: Bools,
+    is_offered: Bools,
+    target_spans: Ints,
+    max_edges: int,
+) -> tuple[Ints, Ints, Ints]:
     n, m = len(source_nulls), len(target_nulls)
     source_reach, target_reach = _reach(source_nulls), _reach(target_nulls)
     edges = np.empty((max_edges, 3), np.int32)
@@ -87,18 +121,39 @@ def _build(
     items = np.empty((max_edges, 5), np.int32)
     spans = np.zeros((n + 1, n + 1, 2), np.int32)  # each source span's items
     ways = np.empty((max_edges, 4), np.int32)
-    count = 0
+    bispans = np.empty((max_edges, 5), np.int32)  # as blocks, and then each one's node
+    count = chosen = 0
+    too_large = starts[:0], edges[:0], bispans[:0, :4].copy()
     for width in range(1, n + 1):
         for i in range(n - width + 1):
             j = i + width
             found = _leaves(ways, blocks, i, j, source_reach, target_reach)
             found = _splits(ways, found, items, spans, i, j, m)
-            # A bispan has at least one way, and needs at most six edges more.
-            if sizes[0] + 7 * found + m + 1 > max_edges:
-                return starts[:0], edges[:0]
-            first = count
-            count = _add_items(ways[:found], m, items, count, starts, edges, sizes)
-            spans[i, j, 0], spans[i, j, 1] = first, count
+            found = _units(
+                ways, found, bispans[:chosen], i, j, source_reach, target_reach
+            )
+            first, earlier = count, chosen
+            # The items come first without a choice of this source span, and then with.
+            for is_last in not is_offered[i, j], True:
+                # An item has at least one way, and needs at most six edges more.
+                if sizes[0] + 7 * found + m + 1 > max_edges:
+                    return too_large
+                count = _add_items(ways[:found], m, items, first, starts, edges, sizes)
+                spans[i, j, 0], spans[i, j, 1] = first, count
+                if is_last:
+                    break
+                inner = spans[i : min(source_reach[i] + 1, j), j]
+                for start, stop in target_spans.astype(np.int64):
+                    leaf, reach = len(blocks) + chosen, target_reach[start]
+                    if _choose(items, inner, start, reach, stop, leaf, edges, sizes):
+                        if sizes[0] >= max_edges:
+                            return too_large
+                        node = _close_node(starts, sizes)
+                        chosen = _put(bispans, chosen, i, j, start, stop, node)
+                if chosen == earlier:
+                    break
+                new = bispans[earlier:chosen]
+                found = _units(ways, found, new, i, j, source_reach, target_reach)
 
     last = sizes[0]
     for i in range(min(source_reach[0] + 1, n)):
@@ -108,9 +163,10 @@ def _build(
     if source_reach[0] == n and target_reach[0] == m:
         last = _put(edges, last, UNIT, UNIT, NO_LEAF)
     if last == sizes[0] or last > max_edges:
-        return starts[:0], edges[:0]
+        return too_large
     starts[sizes[1] + 1] = last
-    return starts[: sizes[1] + 2].copy(), edges[:last].copy()
+    used = starts[: sizes[1] + 2].copy(), edges[:last].copy()
+    return used[0], used[1], bispans[:chosen, :4].copy()
 
 
 @njit(cache=True)
@@ -132,6 +188,46 @@ def _leaves(
                     ways, found, _key(blocks[b, 2], stop, _LEAF, m), UNIT, UNIT, b
                 )
     return found
+
+
+@njit(cache=True)
+def _units(
+    ways: Ints,
+    found: int,
+    bispans: Ints,
+    i: int,
+    j: int,
+    source_reach: Ints,
+    target_reach: Ints,
+) -> int:
+    """The ways to derive it as one chosen bispan with nulls after it, added too."""
+    m = len(target_reach) - 1
+    for b in range(len(bispans)):
+        if bispans[b, 0] == i and j <= source_reach[bispans[b, 1]]:
+            for stop in range(bispans[b, 3], target_reach[bispans[b, 3]] + 1):
+                key, node = _key(bispans[b, 2], stop, _LEAF, m), np.int64(bispans[b, 4])
+                found = _put(ways, found, key, node, UNIT, NO_LEAF)
+    return found
+
+
+@njit(cache=True)
+def _choose(
+    items: Ints,
+    inner: Ints,
+    start: int,
+    reach: int,
+    stop: int,
+    leaf: int,
+    edges: Ints,
+    sizes: Ints,
+) -> bool:
+    """Give a bispan an edge to each item that it holds after some nulls, if any."""
+    before = sizes[0]
+    for first, last in inner:
+        for item in items[first:last]:
+            if item[_STOP] == stop and start <= item[_START] <= reach:
+                sizes[0] = _put(edges, sizes[0], np.int64(item[_ANY]), UNIT, leaf)
+    return sizes[0] > before
 
 
 @njit(cache=True)

@@ -7,6 +7,7 @@ from spacy_xling.formats.aligned_folder import (
     is_empty,
     read_folder,
     read_pair,
+    read_with_trees,
 )
 from spacy_xling.formats.conllu import Row, Sentence
 from spacy_xling.formats.links import format_links
@@ -92,7 +93,7 @@ def test_only_the_source_needs_a_tree(tmp_path):
 
 
 def test_missing_things(folder):
-    assert read_pair(folder, 3) == PAIRS[2]
+    assert read_pair(folder, 3) == (*PAIRS[2], (None, None))
     with pytest.raises(XlingError, match="no pair 4: .* has 3"):
         read_pair(folder, 4)
     with pytest.raises(XlingError, match="links.txt is a file"):
@@ -102,3 +103,21 @@ def test_missing_things(folder):
     (folder / "target.conllu").unlink()
     with pytest.raises(XlingError, match="target.conllu does not exist"):
         read_pair(folder, 1)
+
+
+@pytest.mark.parametrize(
+    ("last", "message"),
+    [
+        ("", "source.mrg ends before pair 3"),
+        ("(S (X no))", "line 3: it has 'no' where pair 3 has 'yes'"),
+        ("(S (X yes) (X !))", "it has '!' where pair 3 has no more words"),
+        ("(S (X yes))\n(S (X yes))", "line 4: this tree has no pair"),
+    ],
+)
+def test_brackets_that_are_out_of_step(folder, last, message):
+    first = "(PP (X in) (NP (X the) (X house)))\n(ROOT (X Hello))\n"
+    (folder / "source.mrg").write_text(f"{first}(S (X yes))")
+    assert [len(a.phrases) for _, (a, _) in read_with_trees(folder)] == [2, 0, 1]
+    (folder / "source.mrg").write_text(first + last)
+    with pytest.raises(XlingError, match=message):
+        list(read_with_trees(folder))

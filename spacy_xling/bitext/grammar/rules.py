@@ -10,14 +10,21 @@ from itertools import islice
 from typing import NamedTuple
 
 from ...errors import XlingError
-from ...formats.conllu import Sentence
+from ...formats.brackets import TOP
+from ...formats.conllu import Row, Sentence
 from ...formats.links import Link
+from ...structures.phrases import PhraseTree
 from ...structures.projective import bottom_up, make_projective
 from ...structures.trees import is_tree
+from ...ud import UPOS
 
 MAX_RULES_PER_NODE = 1_000
 
+GLUE, UNKNOWN = "GLUE", "UNKNOWN"  # labels of a decoder's own rules
+
 _PHRASE = "-P"
+# A treebank's label is marked as a phrase's if it could be mistaken for one of these.
+_TAKEN = frozenset([*UPOS, GLUE, UNKNOWN, "Goal"])
 _SPECIAL = re.compile(r"""[&<>'"|\[\]\s\x00-\x1f]""")
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "'": "&apos;", '"': "&quot;"}
 
@@ -32,8 +39,20 @@ class Rule(NamedTuple):
     foreign: str
     english: str
 
+    @property
+    def variables(self) -> int:
+        return self.foreign.count("[")
+
     def __str__(self) -> str:
         return f"[{self.label}] ||| {self.foreign} ||| {self.english}"
+
+
+class Occurrence(NamedTuple):
+    """A rule in a pair, with the places of its own words."""
+
+    rule: Rule
+    foreign: list[int]
+    english: list[int]
 
 
 @dataclass(eq=False, slots=True)
@@ -47,11 +66,16 @@ class _Node:
 
 
 def extract_rules(
-    source: Sentence, target: Sentence, links: Collection[Link], max_size: int = 3
-) -> list[Rule]:
-    """The rules made of up to `max_size` minimal ones, once for each occurrence.
+    source: Sentence,
+    target: Sentence,
+    links: Collection[Link],
+    max_size: int = 3,
+    tree: PhraseTree | None = None,
+) -> list[Occurrence]:
+    """The rules made of up to `max_size` minimal ones.
 
     With a size of 1 they are the pair's derivation, top down and in English order.
+    Without the source's `tree`, its phrases come from its dependencies.
     """
     if max_size < 1:
         raise XlingError(f"A rule's size is at least 1, not {max_size}.")
@@ -62,9 +86,10 @@ def extract_rules(
     for i, j in links:
         if not (0 <= i < len(english) and 0 <= j < len(foreign)):
             raise XlingError(f"The link {i}-{j} is out of range.")
+    constituents = _phrases(source, tree) if tree else _constituents(source)
     return [
         _rule(node, variables, foreign, english)
-        for node in _frontier(_constituents(source), links, len(foreign))
+        for node in _frontier(constituents, links, len(foreign))
         for variables in _compositions(node, max_size)
     ]
 
@@ -72,6 +97,26 @@ def extract_rules(
 def escape(word: str) -> str:
     """Keep a word one terminal, with Moses's entities, and numbered ones for spaces."""
     return _SPECIAL.sub(lambda m: _ENTITIES.get(m[0]) or f"&#{ord(m[0])};", word)
+
+
+def word_label(word: Row) -> str:
+    return "X" if word.upos == "_" else word.upos
+
+
+def _phrases(sentence: Sentence, tree: PhraseTree) -> list[tuple[str, range]]:
+    """Each word and each phrase, top down, under one root."""
+    found = [
+        (escape(label).replace(",", "&#44;") + _PHRASE * (label in _TAKEN), range(i, j))
+        for i, j, label in tree.phrases
+    ]
+    found += [(word_label(w), range(i, i + 1)) for i, w in enumerate(sentence.words)]
+    found.sort(key=_top_down)
+    whole = range(len(tree.words))
+    return found if found[0][1] == whole else [(TOP, whole), *found]
+
+
+def _top_down(constituent: tuple[str, range]) -> tuple[int, int]:
+    return constituent[1].start, -constituent[1].stop
 
 
 def _constituents(sentence: Sentence) -> list[tuple[str, range]]:
@@ -84,8 +129,11 @@ def _constituents(sentence: Sentence) -> list[tuple[str, range]]:
     spans = [range(i, i + 1) for i in range(len(words))]
     found = []
     for word in bottom_up(heads):
-        span, head, upos = spans[word - 1], heads[word - 1], words[word - 1].upos
-        label = "X" if upos == "_" else upos
+        span, head, label = (
+            spans[word - 1],
+            heads[word - 1],
+            word_label(words[word - 1]),
+        )
         found.append((label, range(word - 1, word)))
         if len(span) > 1:
             found.append((label + _PHRASE, span))
@@ -94,7 +142,7 @@ def _constituents(sentence: Sentence) -> list[tuple[str, range]]:
             spans[head - 1] = range(
                 min(old.start, span.start), max(old.stop, span.stop)
             )
-    return sorted(found, key=lambda item: (item[1].start, -item[1].stop))
+    return sorted(found, key=_top_down)
 
 
 def _frontier(
@@ -110,13 +158,14 @@ def _frontier(
     backward = _Reach([(j, i) for i, j in links], length, len(english))
     nodes = [_Node(label, english, range(length))]
     path = nodes.copy()
-    for label, english in others:
+    for place, (label, english) in enumerate(others, 1):
         while english.start not in path[-1].english:
             path.pop()
         foreign = forward(english)
         if not foreign or not _within(backward(foreign), english):
             continue
-        if label.endswith(_PHRASE) and foreign == path[-1].foreign:
+        is_phrase = place < len(others) and others[place][1].start == english.start
+        if is_phrase and foreign == path[-1].foreign:
             continue  # a phrase that is just another phrase could make a unary cycle
         node = _Node(label, english, foreign)
         path[-1].children.append(node)
@@ -170,20 +219,24 @@ def _one_larger(
 
 def _rule(
     node: _Node, variables: list[_Node], foreign: list[str], english: list[str]
-) -> Rule:
+) -> Occurrence:
     ordered = sorted(variables, key=lambda variable: variable.foreign.start)
     names = {v: f"[{v.label},{number}]" for number, v in enumerate(ordered, 1)}
-    return Rule(
-        node.label,
+    (first, of_first), (second, of_second) = (
         _side(foreign, node.foreign, [(v.foreign, names[v]) for v in ordered]),
         _side(english, node.english, [(v.english, names[v]) for v in variables]),
     )
+    return Occurrence(Rule(node.label, first, second), of_first, of_second)
 
 
-def _side(words: list[str], span: range, gaps: Sequence[tuple[range, str]]) -> str:
-    """The words of a span, with a name in place of each gap."""
-    symbols, position = [], span.start
+def _side(
+    words: list[str], span: range, gaps: Sequence[tuple[range, str]]
+) -> tuple[str, list[int]]:
+    """The words of a span, with a name for each gap, and those words' places."""
+    symbols, places, position = list[str](), list[int](), span.start
     for gap, name in gaps:
         symbols += [*words[position : gap.start], name]
+        places += range(position, gap.start)
         position = gap.stop
-    return " ".join(symbols + words[position : span.stop])
+    places += range(position, span.stop)
+    return " ".join(symbols + words[position : span.stop]), places

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ...formats.links import Link
-from ...structures.trees import best_tree
+from ...structures.chart import PAYS_OFF
 from .mean_field import Posterior, mean_field
-from .problem import Candidates, Problem
-from .sides import Fallback, Floats, Side, Tree
+from .problem import ARCS, SPANS, Candidates, Problem
+from .sides import Bracketed, Fallback, Floats, Side, Tree
 from .similarity import Similarity
 from .weights import Weights
 
@@ -20,6 +20,7 @@ class Analysis(NamedTuple):
     target: Tree
     links: dict[Link, float]  # with their marginals
     grid: Floats  # every link's marginal
+    phrases: tuple[Bracketed, ...]  # of both sides, or of neither
 
 
 def pose(
@@ -38,13 +39,18 @@ def analyse(problem: Problem, theta: Floats, threshold: float) -> Analysis:
 
 def decode(problem: Problem, posterior: Posterior, threshold: float) -> Analysis:
     """The trees, and the ITG alignment, with the most expected gain."""
-    *trees, alignment = posterior.factors
-    blocks = problem.blocks
-    grid = blocks.to_links(alignment.marginals)
+    marginals, structures = posterior.marginals, problem.structures()
+    blocks, grid = problem.blocks, problem.links(marginals)
     chosen = blocks.chart.forest.best(blocks.to_blocks(grid - threshold))
     in_best = blocks.to_links(np.isin(range(len(blocks.cells)), chosen).astype(float))
     links = {
         (i, j): min(float(grid[i, j]), 1.0) for i, j in np.argwhere(in_best).tolist()
     }
-    source, target = (Tree(best_tree(tree.marginals), tree.marginals) for tree in trees)
-    return Analysis(source, target, links, grid)
+    source, target = (
+        Tree(structures[k].best(marginals[k]), marginals[k]) for k in ARCS
+    )
+    phrases = tuple(
+        Bracketed(structures[k].best(own.sum(-1, keepdims=True) - PAYS_OFF), own)
+        for k, own in zip(SPANS, marginals[SPANS[0] :])
+    )
+    return Analysis(source, target, links, grid, phrases)

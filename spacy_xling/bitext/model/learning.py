@@ -16,8 +16,8 @@ import numpy as np
 from spacy.util import minibatch
 
 from ...progress import progress
-from .correspondence import BY_LABEL
-from .mean_field import inferences, mean_field
+from . import correspondence, synchronisation
+from .mean_field import mean_field
 from .problem import Problem
 from .sides import Floats
 
@@ -27,6 +27,7 @@ BATCH = 8
 RATE = 2.0
 L2 = 0.1
 LABEL_L2 = 2.0  # these features are many, and some are rare
+_BY_LABEL = correspondence.BY_LABEL | synchronisation.BY_LABEL
 
 
 class Gold(NamedTuple):
@@ -37,6 +38,7 @@ class Gold(NamedTuple):
     links: Floats  # (source, target): 1 for a link, -1 for none, and 0 for unknown
 
     def clamps(self, problem: Problem) -> list[Floats]:
+        """For the first three factors. Bispans and phrases are always latent."""
         trees = []
         for heads in self.source_heads, self.target_heads:
             trees.append(np.zeros((len(heads), len(heads) + 1)))
@@ -44,7 +46,7 @@ class Gold(NamedTuple):
                 if head is not None:
                     row[:] = -ARC_CLAMP
                     row[head] = 0.0
-        return [*trees, LINK_CLAMP * problem.blocks.to_blocks(self.links)]
+        return [*trees, LINK_CLAMP * problem.to_leaves(self.links)]
 
 
 def likelihood(
@@ -57,11 +59,11 @@ def likelihood(
     posterior = mean_field(problem, theta, itg=itg)
     free = problem.expected_features(posterior.marginals)
     total, gradient = 0.0, np.zeros_like(theta)
-    parts = zip(posterior.factors, gold.clamps(problem), inferences(problem, itg))
-    for k, (factor, clamp, infer) in enumerate(parts):
+    parts = zip(posterior.factors, gold.clamps(problem), problem.structures(itg))
+    for k, (factor, clamp, structure) in enumerate(parts):
         if clamp.any():
             marginals = posterior.marginals
-            log_partition, marginals[k] = infer(factor.scores + clamp)
+            log_partition, marginals[k] = structure.marginals(factor.scores + clamp)
             total += log_partition - factor.log_partition
             gradient += problem.expected_features(marginals) - free
     return total, gradient
@@ -83,7 +85,7 @@ def fit(
     """
     names = examples[0][0].names
     free = np.array([name not in fixed for name in names])
-    prior = np.array([LABEL_L2 if name in BY_LABEL else L2 for name in names])
+    prior = np.array([LABEL_L2 if name in _BY_LABEL else L2 for name in names])
     theta, history = start.copy(), []
     squares = np.eye(free.sum())
     order, shuffler = list(examples), random.Random(seed)

@@ -1,21 +1,16 @@
-"""Approximates the joint model by q(t) q(t') q(a)."""
+"""Approximates the joint model by a product of factors, as in q(t) q(t') q(a)."""
 
-from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from ...structures.marginals import tree_marginals
-from . import correspondence
-from .problem import Problem
+from .problem import ALIGNMENT, ARCS, SPANS, Problem
 from .sides import Floats
 
 MAX_ROUNDS = 8
 SETTLED = 0.02  # no marginal moved further in a round
 _STEPS = (1.0, 0.5, 0.25, 0.125)
-
-Inference = Callable[[Floats], tuple[float, Floats]]
+_ORDER = ALIGNMENT, *ARCS[::-1], *SPANS[::-1]  # the weaker parser goes first
 
 
 class Factor(NamedTuple):
@@ -25,27 +20,12 @@ class Factor(NamedTuple):
 
 
 class Posterior(NamedTuple):
-    factors: list[Factor]  # the source's tree, the target's tree, the alignment
+    factors: list[Factor]  # in the problem's order
     bounds: list[float]  # on the log partition function, after each update
 
     @property
     def marginals(self) -> list[Floats]:
         return [factor.marginals for factor in self.factors]
-
-
-def independent_links(problem: Problem, scores: Floats) -> tuple[float, Floats]:
-    """In place of the ITG: each single link is there or not, whatever the others do."""
-    sizes = problem.blocks.to_blocks(np.ones(problem.blocks.chart.shape))
-    scores = np.where(sizes == 1, scores, -np.inf)
-    normalisers = np.logaddexp(0, scores)
-    return float(normalisers.sum()), np.exp(scores - normalisers)
-
-
-def inferences(problem: Problem, itg: bool = True) -> list[Inference]:
-    """For each factor: from its scores to its log partition function and marginals."""
-    alone = partial(independent_links, problem)
-    align = problem.blocks.chart.forest.marginals if itg else alone
-    return [tree_marginals, tree_marginals, align]
 
 
 def mean_field(problem: Problem, theta: Floats, itg: bool = True) -> Posterior:
@@ -54,41 +34,41 @@ def mean_field(problem: Problem, theta: Floats, itg: bool = True) -> Posterior:
     Features that take two parts of one factor can make a full update overshoot, so it
     is shortened until the bound does not fall.
     """
-    own, weights = problem.own_scores(theta), problem.split(theta)[-1]
-    infer = inferences(problem, itg)
+    own, structures = problem.own_scores(theta), problem.structures(itg)
+    couplings = [each for each in problem.couplings(theta) if each.weights.any()]
+    factors = [Factor(x, *kind.marginals(x)) for kind, x in zip(structures, own)]
+    marginals = [factor.marginals for factor in factors]
+    coupled = [each.weights @ each.counts(marginals) for each in couplings]
+    bounds = [_bound(factors, own, coupled)]
 
-    def grids(factors: list[Factor]) -> tuple[Floats, Floats, Floats]:
-        source, target, blocks = (factor.marginals for factor in factors)
-        return source, target, problem.blocks.to_links(blocks)
+    def update(k: int) -> None:
+        mine = {c: each for c, each in enumerate(couplings) if k in each.factors}
+        pulls = (each.gradient(marginals, each.weights, k) for each in mine.values())
+        wanted = own[k] + sum(pulls)
+        for step in _STEPS if mine else ():
+            scores = factors[k].scores + step * (wanted - factors[k].scores)
+            trial, values = factors.copy(), coupled.copy()
+            trial[k] = Factor(scores, *structures[k].marginals(scores))
+            moved = [factor.marginals for factor in trial]
+            for c, each in mine.items():
+                values[c] = each.weights @ each.counts(moved)
+            if (bound := _bound(trial, own, values)) >= bounds[-1] - 1e-9:
+                factors[:], marginals[:], coupled[:] = trial, moved, values
+                return bounds.append(bound)
 
-    def bound(factors: list[Factor]) -> float:
-        """E[θ·φ] plus the entropies."""
-        alone = sum(
-            factor.log_partition + np.vdot(scores - factor.scores, factor.marginals)
-            for factor, scores in zip(factors, own)
-        )
-        counts = correspondence.expected_counts(*grids(factors), problem.masks)
-        return float(alone + weights @ counts)
-
-    factors = [Factor(scores, *f(scores)) for f, scores in zip(infer, own)]
-    bounds = [bound(factors)]
-    for _ in range(MAX_ROUNDS if weights.any() else 0):
-        before = factors
-        for k in (2, 1, 0):
-            pull = correspondence.gradient(grids(factors), problem.masks, weights, k)
-            wanted = own[k] + (problem.blocks.to_blocks(pull) if k == 2 else pull)
-            for step in _STEPS:
-                scores = factors[k].scores + step * (wanted - factors[k].scores)
-                trial = [
-                    *factors[:k],
-                    Factor(scores, *infer[k](scores)),
-                    *factors[k + 1 :],
-                ]
-                if (value := bound(trial)) >= bounds[-1] - 1e-9:
-                    factors = trial
-                    bounds.append(value)
-                    break
-        moves = (np.abs(a.marginals - b.marginals) for a, b in zip(before, factors))
-        if all((move < SETTLED).all() for move in moves):
+    for _ in range(MAX_ROUNDS):
+        before = marginals.copy()
+        for k in _ORDER[: len(factors)]:
+            update(k)
+        if all((np.abs(a - b) < SETTLED).all() for a, b in zip(before, marginals)):
             break
     return Posterior(factors, bounds)
+
+
+def _bound(factors: list[Factor], own: list[Floats], coupled: list[Floats]) -> float:
+    """E[θ·φ] plus the entropies."""
+    alone = (
+        factor.log_partition + np.vdot(scores - factor.scores, factor.marginals)
+        for factor, scores in zip(factors, own)
+    )
+    return float(sum(alone) + sum(coupled))

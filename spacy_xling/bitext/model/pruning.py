@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...structures.forest import Forest
-from ...structures.itg import is_itg, itg_forest
+from ...structures.itg import bispan_forest, is_itg, itg_forest
 from .similarity import Similarity
 
 MAX_BLOCK = 3  # words on one side, with one on the other
@@ -25,7 +25,16 @@ Ints = NDArray[np.int64]
 class Chart(NamedTuple):
     blocks: Ints  # each has a source start and stop, and a target start and stop
     forest: Forest
-    shape: tuple[int, int]
+    nulls: tuple[Any, Any]  # the words of each side that may have no link
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.nulls[0]), len(self.nulls[1])
+
+    def with_bispans(self, source: Ints, target: Ints) -> tuple[Forest, Any]:
+        """Over these spans. There are none if the forest would be too large."""
+        found = bispan_forest(self.blocks, *self.nulls, source, target, 2 * MAX_EDGES)
+        return found or (self.forest, self.blocks[:0])
 
     def links(self) -> Ints:
         """(blocks, MAX_BLOCK): their cells in the flat grid, or one past its end."""
@@ -42,7 +51,7 @@ def prune(similarity: Similarity) -> Chart | None:
         blocks = _blocks(anchors, _likely_links(similarity, anchors, candidates))
         rows, columns = _anchored(anchors)
         if forest := itg_forest(blocks, ~rows, ~columns, MAX_EDGES):
-            return Chart(blocks, forest, anchors.shape)
+            return Chart(blocks, forest, (~rows, ~columns))
     return None
 
 

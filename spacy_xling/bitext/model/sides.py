@@ -38,6 +38,11 @@ class Tree(NamedTuple):
     marginals: Floats
 
 
+class Bracketed(NamedTuple):
+    spans: list[tuple[int, int]]
+    marginals: Floats  # of all spans, for each kind of phrase
+
+
 class Side(NamedTuple):
     words: list[str]
     tags: NDArray[np.int64]  # indices into UPOS
@@ -45,6 +50,7 @@ class Side(NamedTuple):
     # Once it is parsed:
     arcs: Floats = np.empty(0)  # log p(head), of shape (words, 1 + words)
     relations: Floats = np.empty(0)  # p(relation) for each word, whatever its head
+    spans: Floats | None = None  # a span parser's scores: (gaps, gaps, kinds of phrase)
 
     @property
     def classes(self) -> Floats:

@@ -12,12 +12,14 @@ from ...errors import XlingError
 from ...format_version import FORMAT_VERSION, check_format
 from ...formats.outputs import open_bytes
 from ...formats.text import read_lines
-from . import correspondence, projection
+from . import correspondence, projection, synchronisation
 from .sides import Floats
 
 DEFAULT = Path(__file__).with_name("weights.json")
 PARSERS = "source parser", "target parser"
-_OF_TREES = frozenset([*PARSERS, *correspondence.NAMES])
+SPAN_PARSERS = "source span parser", "target span parser"
+OF_PHRASES = (*SPAN_PARSERS, *synchronisation.NAMES)
+_OF_TREES = frozenset([*PARSERS, *correspondence.NAMES, *OF_PHRASES])
 
 
 class Trust(NamedTuple):
@@ -71,6 +73,11 @@ class Weights(BaseModel):
     def projects(self) -> bool:
         """Whether a translation has a say in the target's tags and relations."""
         return projection.TAG_NAMES[0] in self.features
+
+    @property
+    def synchronises(self) -> bool:
+        """Whether phrases have a part in the model."""
+        return SPAN_PARSERS[0] in self.features
 
     def vector(self, names: Sequence[str], trust: Trust = _FULL) -> Floats:
         """θ. A feature newer than the file has no weight."""

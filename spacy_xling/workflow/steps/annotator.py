@@ -106,7 +106,7 @@ class JointParser:
         for start in range(0, len(docs), BATCH_PAIRS):
             batch = slice(start, start + BATCH_PAIRS)
             halves = self.halves(parser, docs[batch], translations[batch])
-            parses += self.model.parse(*halves)[1]
+            parses += self.model.parse(*halves)[1].parses
         return parses
 
     def halves(

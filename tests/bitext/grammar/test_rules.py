@@ -13,13 +13,15 @@ from hypothesis import strategies as st
 from spacy_xling import XlingError
 from spacy_xling.bitext.grammar import counts
 from spacy_xling.bitext.grammar.counts import Grammar
-from spacy_xling.bitext.grammar.rules import Rule, escape, extract_rules
+from spacy_xling.bitext.grammar.rules import Rule, escape
+from spacy_xling.bitext.grammar.rules import extract_rules as occurrences
 from spacy_xling.cli.rules import rules
 from spacy_xling.formats.conllu import Row, Sentence
 from spacy_xling.structures.projective import make_projective
 from spacy_xling.structures.trees import is_tree
 
 from ...formats.test_aligned_folder import sentence, write_folder
+from ...formats.test_brackets import tree_of
 from ...strategies import sentences
 
 seeded = settings(derandomize=True, deadline=None, max_examples=60)
@@ -33,8 +35,23 @@ HOUSE = (
 )
 
 
-def extracted(source, target, links, max_size=1):
-    return [str(rule) for rule in extract_rules(source, target, links, max_size)]
+def extract_rules(*arguments, **options):
+    return [own.rule for own in occurrences(*arguments, **options)]
+
+
+def extracted(source, target, links, max_size=1, tree=None):
+    return list(map(str, extract_rules(source, target, links, max_size, tree)))
+
+
+def grammar_of(rules):
+    grammar = Grammar()
+    for rule in rules:
+        grammar.add(rule)
+    return grammar
+
+
+def lines_of(grammar):
+    return [own.line() for own in grammar.rules()]
 
 
 def word_for_word(heads):
@@ -64,6 +81,25 @@ def test_minimal_rules_worked_out_on_paper():
         "[DET] ||| das ||| the",
         "[NOUN] ||| Haus ||| house",
     ]
+
+
+def test_rules_from_real_phrases():
+    """Of a chain, only the top is a node. A label is kept apart from a word's tag."""
+    tree = tree_of(
+        "(S (X (N he)) (VP (A has) (S (VP (V seen) (N,P (D the) (N house))))))"
+    )
+    assert extracted(*HOUSE, tree=tree)[:5] == [
+        "[S] ||| [X-P,1] [VP,2] ||| [X-P,1] [VP,2]",
+        "[X-P] ||| [PRON,1] ||| [PRON,1]",
+        "[PRON] ||| er ||| he",
+        "[VP] ||| [AUX,1] ja [S,2] ||| [AUX,1] [S,2]",
+        "[AUX] ||| hat ||| has",
+    ]
+    assert "[S] ||| [N&#44;P,1] [VERB,2] ||| [VERB,2] [N&#44;P,1]" in extracted(
+        *HOUSE, tree=tree
+    )
+    flat = tree._replace(phrases=[])
+    assert extracted(*HOUSE, tree=flat)[0].startswith("[ROOT] ||| [PRON,1] [AUX,2] ja ")
 
 
 def test_a_word_with_a_split_translation_stays_in_its_phrase():
@@ -203,28 +239,25 @@ def test_escapes_are_those_of_moses():
 
 
 def test_frequencies_worked_out_on_paper():
-    grammar = Grammar()
-    grammar.add([Rule("A", "[B,1] [C,2]", "[B,1] [C,2]")] * 3)
-    grammar.add([Rule("A", "[C,1] [B,2]", "[B,2] [C,1]"), Rule("A", "x", "y")])
-    grammar.add([Rule("B", "x", "z")])
+    found = [Rule("A", "[B,1] [C,2]", "[B,1] [C,2]")] * 3
+    found += [Rule("A", "[C,1] [B,2]", "[B,2] [C,1]"), Rule("A", "x", "y")]
     features = "count={} p_given_lhs={} p_given_foreign={} p_given_english={}".format
-    lines = list(grammar.lines())
+    lines = lines_of(grammar_of([*found, Rule("B", "x", "z")]))
     assert [line.split(" ||| ")[3] for line in lines] == [
         features(3, 0.6, 1, 0.75),
         features(1, 0.2, 1, 0.25),
         features(1, 0.2, 0.5, 1),
         features(1, 1, 0.5, 1),
     ]
-    assert list(grammar.lines(min_count=2)) == lines[:1]
 
 
 def test_counts_add_up_across_what_memory_holds(monkeypatch):
     monkeypatch.setattr(counts, "RULES_IN_MEMORY", 2)
     grammar, words = Grammar(), ["😀", "\uff21", "ä", "z", "1", "01", "Z"]
     for word in words * 3:
-        grammar.add([Rule("A", word, "x")])
+        grammar.add(Rule("A", word, "x"))
         assert len(grammar.counts) < 2
-    assert list(grammar.lines(min_count=3)) == [
+    assert lines_of(grammar) == [
         f"[A] ||| {word} ||| x ||| count=3 "
         "p_given_lhs=0.142857 p_given_foreign=1 p_given_english=0.142857"
         for word in sorted(words)
@@ -234,10 +267,9 @@ def test_counts_add_up_across_what_memory_holds(monkeypatch):
 @settings(seeded, max_examples=20)
 @given(st.lists(pairs(), max_size=3))
 def test_frequencies_sum_to_one(corpus):
-    grammar, sums = Grammar(), Counter()
-    for pair in [HOUSE, *corpus]:
-        grammar.add(extract_rules(*pair))
-    for line in grammar.lines():
+    found = (rule for pair in [HOUSE, *corpus] for rule in extract_rules(*pair))
+    sums = Counter()
+    for line in lines_of(grammar_of(found)):
         *parts, features = line.split(" ||| ")
         for part, feature in zip(parts, features.split()[1:], strict=True):
             name, value = feature.split("=")
@@ -246,13 +278,13 @@ def test_frequencies_sum_to_one(corpus):
 
 
 def test_the_grammar_keeps_within_what_cdec_reads():
-    grammar = Grammar()
+    found = [Rule("X", "a", " ".join("b" * length)) for length in (200, 201)]
     for width in (99, 100):
-        grammar.add(extract_rules(*word_for_word([0] + [1] * (width - 1)), 1))
-    grammar.add(Rule("X", "a", " ".join("b" * length)) for length in (200, 201))
+        found += extract_rules(*word_for_word([0] + [1] * (width - 1)), 1)
+    grammar = grammar_of(found)
     assert grammar.too_long == 2
-    grammar.counts[Rule("X", "a", "c")] = 99_999
-    assert any("p_given_lhs=1.0e-05 " in line for line in grammar.lines())
+    grammar.counts[Rule("X", "a", "c"), (0, 0)] = 99_999
+    assert any("p_given_lhs=1.0e-05 " in line for line in lines_of(grammar))
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from spacy_xling.bitext.model.mean_field import mean_field
 from spacy_xling.bitext.model.problem import Candidates, Problem
 from spacy_xling.bitext.model.sides import Side
 from spacy_xling.bitext.model.similarity import Similarity
-from spacy_xling.bitext.model.weights import Weights
+from spacy_xling.bitext.model.weights import OF_PHRASES, Weights
 from spacy_xling.structures.itg import is_itg
 from spacy_xling.structures.trees import is_tree
 from spacy_xling.ud import RELATIONS, UPOS
@@ -77,7 +77,7 @@ def test_correspondence_on_paper():
 @pytest.mark.parametrize("factor", range(3))
 def test_the_pull_on_a_factor_is_the_features_gradient(factor):
     problem, theta, random = random_problem(0, 4, 3)
-    weights = problem.split(theta)[-1]
+    weights = problem.split(theta).correspondence
     marginals = [random.random(shape) for shape in ((4, 5), (3, 4), (4, 3))]
     pull = correspondence.gradient(marginals, problem.masks, weights, factor)
     step, values = 1e-6 * random.normal(size=pull.shape), []
@@ -104,7 +104,7 @@ def enumerated_bound(problem, theta, posterior):
     total += log_partition + np.vdot(own_blocks - scores, blocks)
     links = problem.blocks.to_links(blocks)
     counts = correspondence.expected_counts(*means, links, problem.masks)
-    return total + problem.split(theta)[-1] @ counts
+    return total + problem.split(theta).correspondence @ counts
 
 
 @pytest.mark.parametrize("scale", [1, 6])
@@ -135,7 +135,7 @@ def test_any_posterior_decodes_to_trees_and_links(seed, n, m, scale):
     problem, theta, _ = random_problem(seed, n, m)
     theta[-len(correspondence.NAMES) :] *= scale
     posterior = mean_field(problem, theta)
-    source, target, links, _ = decode(problem, posterior, 0.5)
+    source, target, links, *_ = decode(problem, posterior, 0.5)
     assert is_tree(source.heads) and is_tree(target.heads)
     assert all(0 <= probability <= 1 for probability in links.values())
 
@@ -199,7 +199,7 @@ def translation(random, doubt):
 def test_a_translation_settles_a_doubt_and_forces_nothing(doubt, head):
     heads, problem = translation(np.random.default_rng(0), doubt)
     posterior = mean_field(problem, Weights.load().vector(problem.names))
-    source, target, links, _ = decode(problem, posterior, 0.5)
+    source, target, links, *_ = decode(problem, posterior, 0.5)
     assert (source.heads, target.heads) == (heads, [*heads[:4], head])
     assert list(links) == [(i, i) for i in range(5)]
 
@@ -229,5 +229,5 @@ def test_anchors_that_no_itg_can_order_give_way():
 
 def test_the_default_weights_name_every_feature():
     weights, names = Weights.load(), random_problem(0, 2, 2)[0].names
-    names += [*projection.TAG_NAMES, *projection.RELATION_NAMES]
+    names += [*projection.TAG_NAMES, *projection.RELATION_NAMES, *OF_PHRASES]
     assert sorted(weights.features) == sorted(weights.untrusted) == sorted(names)
