@@ -75,13 +75,13 @@ def more_pairs(data, lang):
     return [(words_of(english(a)), words_of(other(b))) for a, b in lines]
 
 
-def halves(words, weights, span_parser=None):
+def halves(words, weights, span_parsers=(None, None)):
     nlp, encoder = _base()
     aligner = Encoder(weights.encoder, weights.layers)
     shared = own_vectors(weights, encoder.name, encoder.layers)
     vectors = shared or (lambda docs: aligner.features(list(map(words_of, docs))))
     tagger, parser = map(nlp.get_pipe, ("pgn_tagger", "biaffine_parser"))
-    for side in zip(*words):
+    for side, span_parser in zip(zip(*words), span_parsers):
         docs = [one_sentence(Doc(nlp.vocab, own)) for own in side]
         attach_features(encoder.cache, docs)
         yield Half(list(tagger.pipe(docs)), parser, vectors, tagger, None, span_parser)

@@ -3,9 +3,9 @@
     python benchmarks/phrase_fit.py DATA weights.json    # in a project
 
 The gold is the links of the dev files in DATA's `aligned/`, so all trees are latent.
-Both sides have the span parser that has learned from MASC. Links say nothing of how
-many phrases a tree has. So a phrase's cost is set to keep that number as the parser has
-it.
+English has the span parser from MASC, and the other side that parser after its
+rewritten trees. Links say nothing of how many phrases a tree has. So a phrase's cost is
+set to keep that number as the parser has it.
 """
 
 from pathlib import Path
@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 import typer
 from bitext_sets import halves, read_sets
-from phrase_pipelines import span_parser
+from phrase_pipelines import from_english
 
 from spacy_xling.bitext.joint_parsing import JointModel, Posed
 from spacy_xling.bitext.model import learning, synchronisation
@@ -22,6 +22,7 @@ from spacy_xling.bitext.model.mean_field import mean_field
 from spacy_xling.bitext.model.problem import SPANS
 from spacy_xling.bitext.model.synchronisation import PHRASE_COSTS
 from spacy_xling.bitext.model.weights import OF_PHRASES, SPAN_PARSERS, Weights
+from spacy_xling.workflow.steps.spacy_train import joined
 
 START = (
     dict.fromkeys(OF_PHRASES, 0.0) | dict.fromkeys(SPAN_PARSERS, 1.0) | {"bispan": -3}
@@ -29,13 +30,14 @@ START = (
 
 
 def examples(data, weights):
-    parser = span_parser(data, "en").get_pipe("span_parser")
+    steps = from_english(data).parser(0), from_english(data).teacher(1)
+    parsers = [joined([step]).get_pipe("span_parser") for step in steps]
     for own in read_sets(data):
         if (own.kind, own.part) == ("links", "fit"):
             words = own.words(own.pairs, False)
             model = JointModel(weights, Lexicon.learn(words))
             for pair, posed in zip(
-                own.pairs, model.pose(*halves(words, weights, parser))
+                own.pairs, model.pose(*halves(words, weights, parsers))
             ):
                 if isinstance(posed, Posed):
                     yield posed.problem, pair.gold

@@ -41,16 +41,19 @@ def make_cached_features(nlp, name, layers: list[int]):
     return CachedFeatures(Encoder(LABSE, layers))
 
 
-def span_parser(data, lang):
-    """As a pipeline of its own."""
-    raw = data / "raw" / f"{'de' if lang == 'en' else lang}.txt.gz"
-    own = phrasing(data, "en-masc", "de" if lang == "en" else lang, raw)
-    return joined([own.parser(0 if lang == "en" else own.rounds)])
+def from_english(data, lang="de"):
+    """The language matters only to the steps that self-train."""
+    return phrasing(data, "en-masc", lang, data / "raw" / f"{lang}.txt.gz")
 
 
 def pipeline(data, lang):
     nlp = spacy_xling.load(lang, encoder=LABSE)
-    nlp.add_pipe("span_parser", source=span_parser(data, lang), before="xling_tokens")
+    step = (
+        from_english(data).parser(0)
+        if lang == "en"
+        else from_english(data, lang).finished
+    )
+    nlp.add_pipe("span_parser", source=joined([step]), before="xling_tokens")
     layers = list(nlp.get_pipe("xling_transformer").model.attrs["layers"])
     nlp.add_pipe("cached_features", config={"layers": layers}, after="xling_words")
     return nlp

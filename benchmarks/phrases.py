@@ -95,8 +95,11 @@ def measure(data, name, part, variables):
     test = f"phrases_test={folder / target / f'{part}.mrg'}"
     own = phrasing(data, source, lang, raw, test, "segmenter=rules", *variables)
     gold, scores = own.given.test, {}
-    for stage, round in ("before", 0), ("after", own.rounds):
-        result = own.scored(round)
+    stages = {"before": own.parser(0)}
+    if own.rounds:
+        stages |= {"teacher": own.teacher(1), "after": own.finished}
+    for stage, parser in stages.items():
+        result = own.scored(parser)
         found = [tree.phrases for tree in read_brackets(result.folder / "test.mrg")]
         scores[stage] = result.scores | {"strict": strict_f1(gold, found)}
     for side in "right", "left":
@@ -117,8 +120,8 @@ def main(
     for name in row:
         if not (path := results / "phrases" / f"{name}.json").exists():
             write_json(path, found := measure(data, name, part, variables or []))
-            for stage in "before", "after", "right", "left":
-                own = found[stage].items()
+            for stage in "before", "teacher", "after", "right", "left":
+                own = found.get(stage, {}).items()
                 shown = (f"{k} {v if k == 'strict' else v['f1']:.2f}" for k, v in own)
                 print(name, stage, *shown, flush=True)
 

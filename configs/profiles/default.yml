@@ -89,6 +89,15 @@ phrases:  # the span parser, with a base or without
     epochs: 10
     min_steps: 300
     max_steps: 2000
+  adapt:  # with a treebank in another language. Retraining has these rewrites too.
+    epochs: 2
+    min_steps: 60
+    max_steps: 440
+    augmenter:
+      "@augmenters": spacy_xling.ShuffledPhrases.v1
+      shuffle: 0.5
+    config:
+      training.optimizer.learn_rate.initial_rate: 0.0015
   retrain:
     epochs: 2
     min_steps: 40

@@ -1,7 +1,9 @@
 """Phrase-structure trees, as lists of labelled spans. Nothing here recurses."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice
+from random import Random
 from typing import NamedTuple
 
 Chain = tuple[str, ...]  # the labels of one span, from the highest down
@@ -62,3 +64,39 @@ def without_words(phrases: Iterable[Phrase], is_kept: Sequence[bool]) -> list[Ph
     for kept in is_kept:
         places.append(places[-1] + kept)
     return moved(phrases, places, places)
+
+
+def shuffled_phrases(
+    phrases: Sequence[Phrase], stays: Sequence[bool], rate: float, random: Random
+) -> tuple[list[int], list[Phrase]]:
+    """In each phrase, with the chance `rate`, the parts take a random order.
+
+    A word that `stays` keeps its place among them. It gives the words' new order, and
+    the phrases in that order.
+    """
+    parts: dict[int | None, list[tuple[bool, int]]] = defaultdict(list)
+    path: list[int | None] = [None]
+    numbers = iter(range(len(phrases)))
+    for word, (opening, closing) in enumerate(edges(phrases, len(stays))):
+        for number in islice(numbers, len(opening)):
+            parts[path[-1]].append((False, number))
+            path.append(number)
+        parts[path[-1]].append((True, word))
+        del path[len(path) - closing :]
+    order, found, stack = list[int](), [], parts[None][::-1]
+    while stack:
+        is_word, number = stack.pop()
+        if is_word:
+            order.append(number)
+            continue
+        start, stop, label = phrases[number]
+        found.append(Phrase(len(order), len(order) + stop - start, label))
+        own = parts[number]
+        if random.random() < rate:
+            free = [
+                k for k, (is_word, i) in enumerate(own) if not (is_word and stays[i])
+            ]
+            for k, part in zip(free, random.sample([own[k] for k in free], len(free))):
+                own[k] = part
+        stack += reversed(own)
+    return order, found

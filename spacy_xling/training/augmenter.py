@@ -1,4 +1,4 @@
-"""An augmenter that makes a source treebank look less like its own language."""
+"""Augmenters that make a source treebank look less like its own language."""
 
 import random
 from collections.abc import Callable, Iterator
@@ -13,8 +13,10 @@ from spacy.util import registry
 
 from ..columns import get_column, set_column
 from ..doc_arrays import one_sentence, set_columns, set_tree, words_of
-from ..extensions import LANGUAGE, SUBTYPES, WEIGHT, mark_as_words
+from ..extensions import BRACKETS, LANGUAGE, SUBTYPES, WEIGHT, mark_as_words
+from ..formats.bracket_docs import read_phrases, set_phrases
 from ..structures import rewrites
+from ..structures.phrases import shuffled_phrases
 from ..ud import universal
 
 Augmenter = Callable[[Language, Example], Iterator[Example]]
@@ -61,6 +63,26 @@ def neutral_trees(
             rewrites.relabel_compounds(words)
         words = rewrites.omitted(words, omit, draws.random)
         yield _example(example, rewrites.shuffled(words, shuffle, draws))
+
+    return augment
+
+
+@registry.augmenters("spacy_xling.ShuffledPhrases.v1")
+def shuffle_phrases(shuffle: float = 0.5) -> Augmenter:
+    """The same for a span parser. Punctuation keeps its place."""
+
+    def augment(nlp: Language, example: Example) -> Iterator[Example]:
+        draws = random.Random(random.random())
+        roots, phrases = read_phrases(get_column(example.y, BRACKETS))
+        if [root.stop for root in roots] != [len(example)]:  # it has no tree of words
+            yield example
+            return
+        stays = [not any(map(str.isalnum, word)) for word in words_of(example.y)]
+        rows, phrases = shuffled_phrases(phrases, stays, shuffle, draws)
+        predicted, reference = _take(example.x, rows), _take(example.y, rows)
+        predicted.tensor = _Rows(example.x.tensor, rows)  # type: ignore[assignment]
+        set_phrases(reference, [(len(rows), phrases)])
+        yield Example(predicted, reference)
 
     return augment
 

@@ -146,7 +146,7 @@ def retrain(plan: Plan) -> None:
     if plan.target.trees:
         _done(*plan.finished.components)
     if phrasing := Phrasing.of(plan):
-        _done(phrasing.parser(phrasing.rounds))
+        _done(phrasing.finished)
 
 
 def show_scores(plan: Plan) -> None:
@@ -180,7 +180,9 @@ def package(plan: Plan) -> None:
     if phrasing := Phrasing.of(plan):
         parts = phrasing.added_to(parts)
         if phrasing.given.test_paths:
-            meta["xling"]["scores"]["phrases"] = phrasing.scored(phrasing.rounds).scores
+            meta["xling"]["scores"]["phrases"] = phrasing.scored(
+                phrasing.finished
+            ).scores
     wheel = model_wheel(plan.store, parts, meta)
     report = write_report(plan)
     show_scores(plan)

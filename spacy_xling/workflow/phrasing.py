@@ -65,28 +65,36 @@ class Phrasing:
             return phrases.first_parser(plan.trainer, recipes.parser, trees)
         settings, chosen = plan.settings, self.selected(round)
         share = min(recipes.source_ratio * chosen.words / trees.words, 1)
+        source = Part(trees, share if settings.mix == "both" else 0.0)
+        augmenter = recipes.adapt.augmenter if recipes.adapt else None
+        mixture = phrases.Mixture(chosen, source, settings.alpha, augmenter)
+        recipe, lang = recipes.retrain.after(recipes.parser), plan.target.lang
         return phrases.retrained(
-            plan.trainer,
-            recipes.retrain.after(recipes.parser),
-            plan.target.lang,
-            self.parser(round - 1),
-            chosen,
-            Part(trees, share if settings.mix == "both" else 0.0),
-            settings.alpha,
+            plan.trainer, recipe, lang, self.teacher(round), mixture
         )
 
+    def teacher(self, round: int) -> Trained:
+        """That of the first round has learned from rewritten trees too."""
+        start, recipes = self.parser(round - 1), self.recipes
+        if round > 1 or not recipes.adapt:
+            return start
+        recipe = recipes.adapt.after(recipes.parser)
+        return phrases.adapted(self.plan.trainer, recipe, self.treebank, start)
+
     def selected(self, round: int) -> Corpus:
-        plan, teacher = self.plan, self.parser(round - 1)
+        plan, teacher = self.plan, self.teacher(round)
         pool = plan.draw(min(plan.settings.pool, self.recipes.pool))
         count = max(int(pool.sentences * self.recipes.select_share), 1)
         choice, lang = phrases.Choice(count, plan.settings.confidence), plan.target.lang
         return phrases.selected(plan.store, lang, plan.encoder, teacher, pool, choice)
 
-    def scored(self, round: int) -> PhraseScores:
-        plan, parser = self.plan, self.parser(round)
-        lang = plan.target.lang
+    def scored(self, parser: Trained) -> PhraseScores:
+        plan, lang = self.plan, self.plan.target.lang
         return phrases.scored(plan.store, lang, plan.encoder, parser, self.given)
 
+    @property
+    def finished(self) -> Trained:
+        return self.parser(self.rounds)
+
     def added_to(self, assembly: Assembly) -> Assembly:
-        last = self.parser(self.rounds)
-        return replace(assembly, components=(*assembly.components, last))
+        return replace(assembly, components=(*assembly.components, self.finished))

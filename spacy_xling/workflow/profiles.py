@@ -103,6 +103,7 @@ class PhraseRecipes(_Block, frozen=True):
     """Of the span parser, with a base or without."""
 
     parser: Recipe
+    adapt: AdaptRecipe | None = None
     retrain: Recipe
     pool: int = Field(gt=0)  # the most sentences to select from
     select_share: float = Field(gt=0, le=1)
@@ -194,8 +195,10 @@ def read_profile(path: Path) -> Profile:
     later = (r.after(profile.parser) for r in (profile.adapt, profile.retrain) if r)
     _check_configs(path, profile, *later)
     if (own := profile.phrases) and (CONFIGS / "phrases.cfg").exists():
-        for recipe in own.parser, own.retrain:
+        for recipe in filter(None, (own.parser, own.adapt, own.retrain)):
             _check_config(path, "phrases", recipe)
+        if own.adapt:
+            _check_call(path, "phrases.adapt.augmenter", own.adapt.augmenter)
     if block := profile.from_base:
         _check_configs(path, block.given)
         _check_configs(path, block.rounds)

@@ -37,10 +37,11 @@ def test_a_round_learns_from_the_teachers_surest_trees(phrasing):
     assert len(chosen) == int(pool.sentences * own.recipes.select_share)
     assert all(to_tree(doc).phrases and 0 < doc.user_data[WEIGHT] < 1 for doc in chosen)
     config = spacy.util.load_config(own.parser(1).folder / "config.cfg")
-    assert config["components"]["span_parser"] == {"source": str(own.parser(0).model)}
+    assert config["components"]["span_parser"] == {"source": str(own.teacher(1).model)}
     source = config["corpora"]["train"]["parts"]["source"]
     assert source["weight"] == 0.4 and 0 < source["share"] < 1
-    assert phrasing("en", "steps=40", "lang=nl").parser(0) == own.parser(0)
+    assert source["augmenter"]["shuffle"] and own.teacher(1) != own.parser(0)
+    assert phrasing("en", "steps=40", "lang=nl").teacher(1) == own.teacher(1)
     unweighted = phrasing("en", "steps=40", "confidence=false").selected(1)
     assert {doc.user_data[WEIGHT] for doc in unweighted.docs()} == {1}
 

@@ -50,7 +50,7 @@ def phrase_comparison(phrasing: Phrasing) -> str:
     stages.setdefault(phrasing.rounds, "self-trained")
     return "".join(
         f"\nPhrases on the test file, given words, {stage}\n"
-        + phrase_table(phrasing.scored(round).scores)
+        + phrase_table(phrasing.scored(phrasing.parser(round)).scores)
         for round, stage in stages.items()
     )
 

@@ -27,7 +27,7 @@ def adapted(
     trainer: Trainer, recipe: AdaptRecipe, source: SourceCorpus, start: Trained
 ) -> Trained:
     """The source parser, once it has gone on to learn from rewritten trees."""
-    overrides = _starting_from(start) | _rewriting(recipe.augmenter)
+    overrides = _starting_from(start) | rewriting(recipe.augmenter)
     training = _training(recipe, source, overrides, source.parts())
     return trainer.run("adapted", source.source.name, training)
 
@@ -48,7 +48,7 @@ def retrained(
         "corpora.train.parts.source.weight": weight,
     }
     if augmenter:
-        overrides |= _rewriting(augmenter)
+        overrides |= rewriting(augmenter)
     if start:
         overrides |= _starting_from(start)
     elif augmenter:  # spaCy would look for the labels in the first 100 sentences
@@ -68,7 +68,7 @@ def _starting_from(parser: Trained) -> dict[str, Any]:
     return {"components.biaffine_parser": {"source": str(parser.model)}}
 
 
-def _rewriting(augmenter: dict[str, Any]) -> dict[str, Any]:
+def rewriting(augmenter: dict[str, Any]) -> dict[str, Any]:
     """Only with `max_epochs = -1` does spaCy read, and so rewrite, in every epoch."""
     return {
         "corpora.train.parts.source.augmenter": augmenter,

@@ -18,9 +18,10 @@ from ...progress import progress
 from .. import strategies
 from ..data.phrases import PhraseTreebank
 from ..encoders import Encoder
-from ..profiles import Recipe
+from ..profiles import AdaptRecipe, Recipe
 from ..store import Result, Step, Store
 from .corpus import Corpus, Part
+from .parsers import rewriting
 from .pool import SHARD_SENTENCES
 from .spacy_train import SHOWN_SENTENCES, Trained, Trainer, Training, joined
 
@@ -43,6 +44,15 @@ class Choice(NamedTuple):
     confidence: bool  # whether a sentence's loss is weighted by it
 
 
+class Mixture(NamedTuple):
+    """What a round of self-training learns from."""
+
+    selected: Corpus
+    source: Part
+    source_weight: float
+    augmenter: dict[str, Any] | None  # for the source
+
+
 def treebank(store: Store, given: PhraseTreebank) -> Corpus:
     def build(folder: Path) -> Corpus:
         vocab = Vocab()
@@ -55,17 +65,25 @@ def first_parser(trainer: Trainer, recipe: Recipe, trees: Corpus) -> Trained:
     return trainer.run("span-parser", OWNER, _training(recipe, {}, [Part(trees)]))
 
 
+def adapted(
+    trainer: Trainer, recipe: AdaptRecipe, trees: Corpus, start: Trained
+) -> Trained:
+    """The first parser, once it has gone on to learn from rewritten trees."""
+    overrides = _starting_from(start) | rewriting(recipe.augmenter)
+    return trainer.run("adapted", OWNER, _training(recipe, overrides, [Part(trees)]))
+
+
 def retrained(
     trainer: Trainer,
     recipe: Recipe,
     lang: str,
     start: Trained,
-    chosen: Corpus,
-    source: Part,
-    source_weight: float,
+    mixture: Mixture,
 ) -> Trained:
+    chosen, source, source_weight, augmenter = mixture
     overrides = {
-        "components.span_parser": {"source": str(start.model)},
+        **_starting_from(start),
+        **(rewriting(augmenter) if augmenter else {}),
         "paths.target": str(chosen.folder),
         "corpora.train.parts.source.share": source.share,
         "corpora.train.parts.source.weight": source_weight,
@@ -113,6 +131,10 @@ def scored(
         return PhraseScores(folder=folder, scores=phrase_scores(gold, found))
 
     return store.run(SCORES, lang, {"parser": parser.name, **given.identity}, build)
+
+
+def _starting_from(parser: Trained) -> dict[str, Any]:
+    return {"components.span_parser": {"source": str(parser.model)}}
 
 
 def _training(recipe: Recipe, overrides: dict[str, Any], parts: list[Part]) -> Training:
