@@ -24,6 +24,7 @@ from spacy_xling.bitext.model.synchronisation import PHRASE_COSTS
 from spacy_xling.bitext.model.weights import OF_PHRASES, SPAN_PARSERS, Weights
 from spacy_xling.workflow.steps.spacy_train import joined
 
+ORIGIN = " Those of phrases are from benchmarks/phrase_fit.py, on the same dev sets."
 START = (
     dict.fromkeys(OF_PHRASES, 0.0) | dict.fromkeys(SPAN_PARSERS, 1.0) | {"bispan": -3}
 )
@@ -68,7 +69,8 @@ def with_phrases(weights, found):
         "features": weights.features | found,
         "untrusted": weights.untrusted | found,
     }
-    return weights.model_copy(update=tables)
+    origin = weights.origin.removesuffix(ORIGIN) + ORIGIN
+    return weights.model_copy(update={**tables, "origin": origin})
 
 
 def main(data: Path, output: Path, epochs: int = 2):
