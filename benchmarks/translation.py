@@ -35,7 +35,7 @@ from spacy_xling.formats.pairs import read_pairs
 SYSTEMS = "separate", "joint"
 RUNS = 3  # of tuning, each with its own order of dev
 PASSES = 2
-RULES = Options(max_size=4, top=15, max_variables=4, lowercase=True)
+RULES = Options(max_size=4, lowercase=True)
 WORK = Path("translation")
 METRIC = BLEU(lowercase=True)
 
@@ -128,7 +128,7 @@ def translate(data, tools, folder, seed):
         )
         run(tools, "kbest_cut_mira", folder, *options, given=[given[i] for i in order])
     (weights,) = folder.glob(f"{own}/*-avg.gz")
-    options = "-c", cdec.CONFIG, "-w", weights.resolve(), "--quiet"
+    options = "-c", cdec.CONFIG, "-w", weights.resolve()
     found = run(tools, "cdec", folder, *options, given=given[size:])
     write(folder / own / "test.txt", map(detokenised, found))
 

@@ -38,8 +38,11 @@ def rules(
         int | None,
         typer.Option(metavar="N", min=1, help="Keep N rules for each foreign side."),
     ] = None,
-    max_variables: Annotated[
-        int | None, typer.Option(metavar="N", min=0, help="Leave out rules with more.")
+    prune: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", min=1, help="Leave out rare rules that match widely."
+        ),
     ] = None,
     filter: Annotated[
         Path | None,
@@ -54,9 +57,7 @@ def rules(
     ] = False,
 ) -> None:
     """Extract GHKM translation rules, as a grammar for Joshua or cdec."""
-    options = Options(
-        max_size, min_count, top, max_variables, lowercase, filter, encoding
-    )
+    options = Options(max_size, min_count, top, prune, lowercase, filter, encoding)
     if for_cdec:
         if output == STDIN:
             raise XlingError("--cdec writes a folder. Name it with -o.")

@@ -22,11 +22,13 @@ FILES = GRAMMAR, GLUE_GRAMMAR, CONFIG, WEIGHTS, ENGLISH, INPUT
 LANGUAGE_MODEL = "english.arpa"  # which the user makes
 
 UNKNOWN_TAGS = 3  # that an unknown word may have
+# cdec builds every match of every rule, and runs out of memory on a whole grammar.
+TOP, PRUNE = 15, 10
 
 SETTINGS = f"""\
 formalism=scfg
 grammar={GRAMMAR}
-scfg_max_span_limit=20
+scfg_max_span_limit=15
 scfg_no_hiero_glue_grammar=true
 scfg_extra_glue_grammar={GLUE_GRAMMAR}
 goal={GLUE}
@@ -34,7 +36,7 @@ add_pass_through_rules=true
 scfg_default_nt={UNKNOWN}
 feature_function=KLanguageModel {LANGUAGE_MODEL}
 feature_function=WordPenalty
-cubepruning_pop_limit=50"""
+cubepruning_pop_limit=20"""
 
 # To start tuning from. Those in capitals are of cdec's own features.
 FIRST_WEIGHTS = {

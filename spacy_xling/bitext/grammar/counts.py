@@ -107,7 +107,7 @@ def format_features(features: Iterable[tuple[str, float]]) -> str:
 
 def _is_readable(rule: Rule) -> bool:
     symbols = 1 + max(rule.foreign.count(" "), rule.english.count(" "))
-    return symbols <= MAX_SYMBOLS and rule.variables <= MAX_VARIABLES
+    return symbols <= MAX_SYMBOLS and rule.foreign.count("[") <= MAX_VARIABLES
 
 
 def _number(value: float) -> str:

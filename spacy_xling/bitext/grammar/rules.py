@@ -6,7 +6,7 @@ The source, or English, side gives the tree. The target is the foreign string.
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from ...errors import XlingError
@@ -40,8 +40,18 @@ class Rule(NamedTuple):
     english: str
 
     @property
-    def variables(self) -> int:
-        return self.foreign.count("[")
+    def scope(self) -> int:
+        """A sentence of n words may match it in n ** scope ways.
+
+        That is how many of its variables' edges no word pins down (Hopkins and
+        Langmead, 2010).
+        """
+        is_open = [
+            True,
+            *(symbol[0] == "[" for symbol in self.foreign.split(" ")),
+            True,
+        ]
+        return sum(a and b for a, b in pairwise(is_open))
 
     def __str__(self) -> str:
         return f"[{self.label}] ||| {self.foreign} ||| {self.english}"

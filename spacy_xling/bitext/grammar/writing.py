@@ -28,7 +28,7 @@ class Options(NamedTuple):
     max_size: int = 3
     min_count: int = 1
     top: int | None = None  # for each foreign side
-    max_variables: int | None = None
+    prune: int | None = None  # the factor in its count that a step of scope costs
     lowercase: bool = False
     filter: Path | None = None  # the sentences to translate
     encoding: str = "utf-8"  # of those
@@ -51,7 +51,8 @@ def write_for_cdec(folder: Path, output: Path, options: Options) -> Written:
     """A folder of `cdec.FILES`, which appear only once all are whole."""
     if output.is_file():
         raise XlingError(f"--cdec writes a folder, and {output} is a file.")
-    wanted = _to_translate(options)
+    top, prune = options.top or cdec.TOP, options.prune or cdec.PRUNE
+    options, wanted = options._replace(top=top, prune=prune), _to_translate(options)
     names = [name for name in cdec.FILES if wanted or name != cdec.INPUT]
     with ExitStack() as stack:
         files = {name: stack.enter_context(open_bytes(output / name)) for name in names}
@@ -133,8 +134,8 @@ def _reason_against(own: Counted, options: Options, wanted: Sentences | None) ->
     """A rule that is left out still counts in the others' frequencies."""
     if own.occurrences < options.min_count:
         return "rules below --min-count"
-    if options.max_variables is not None and own.rule.variables > options.max_variables:
-        return "rules past --max-variables"
+    if options.prune and own.occurrences < options.prune ** (own.rule.scope - 1):
+        return "rules too rare for --prune"
     if options.top and own.rank > options.top:
         return "rules past --top"
     if wanted and not wanted.match(own.rule.foreign):

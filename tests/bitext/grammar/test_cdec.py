@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from spacy_xling.bitext.grammar import cdec
 from spacy_xling.bitext.grammar.filtering import Sentences
+from spacy_xling.bitext.grammar.rules import Rule
 
 from ...formats.test_aligned_folder import sentence, write_folder
 
@@ -84,9 +85,23 @@ def test_pruning_keeps_the_frequencies(xling, folder):
     assert top.items() < every.items()
     assert sorted(rule[1] for rule in top) == sorted({rule[1] for rule in every})
     assert ("[DET]", "das", "the") in top
-    few = rules("--max-variables", 1)
-    assert few == {rule: x for rule, x in every.items() if rule[1].count("[") <= 1}
-    assert "rules past --max-variables: 1." in xling.errors
+    assert rules("--prune", 1) == every
+    # The first has a scope of 3 and occurs three times. The second has 2, and once.
+    wide = {rule for rule in every if rule[1] in ("[DET,1] [NOUN,2]", "[NOUN,1]")}
+    assert len(wide) == 2 and every.keys() - rules("--prune", 2).keys() == wide
+    assert "rules too rare for --prune: 2." in xling.errors
+
+
+def test_scope():
+    sides = [
+        "a",
+        "a [X,1] b",
+        "a [X,1]",
+        "[X,1] a [X,2]",
+        "a [X,1] [X,2]",
+        "[X,1] [X,2]",
+    ]
+    assert [Rule("X", side, "").scope for side in sides] == [0, 0, 1, 2, 2, 3]
 
 
 def test_filtering_and_the_decoders_input(xling, folder):
