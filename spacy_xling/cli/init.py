@@ -20,6 +20,8 @@ def init(
     test: File = None,
     source: File = None,
     translations: File = None,
+    phrases: File = None,
+    phrases_test: File = None,
 ) -> None:
     """Write a project that is ready for `spacy project run selftrain`."""
     files = {
@@ -29,6 +31,8 @@ def init(
         "test": test,
         "source": source,
         "translations": translations,
+        "phrases": phrases,
+        "phrases_test": phrases_test,
     }
     write_project(
         folder, lang, data, {name: path for name, path in files.items() if path}

@@ -3,17 +3,15 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 from pathlib import Path
 
 from wasabi import msg
 
 from ..base.estimate import outlook
 from ..base.stored import AUTO
-from ..encoder.pieces import word_pieces
 from ..errors import XlingError
 from ..evaluation.tables import score_table
-from ..limits import MIN_LEXICON_PAIRS
+from . import checks
 from .assembly import Assembly
 from .base.commands import BASE_COMMANDS, run_base_command
 from .distillation import Distillation
@@ -26,10 +24,6 @@ from .release.wheels import model_wheel, own_wheel
 from .steps import cluster, pruning, scoring
 from .store import Result
 from .variables import check_runner, given_values
-
-# Past either of these, the encoder has hardly seen the language's script or words.
-MAX_UNKNOWN_SHARE = 0.05
-MAX_PIECES_A_WORD = 3.5
 
 
 def run_command(name: str, assignments: Iterable[str]) -> None:
@@ -71,65 +65,22 @@ def data(plan: Plan) -> None:
 def convert(plan: Plan) -> None:
     """Reads every input, so that mistakes show before the long work starts."""
     _done(plan.pos_corpus, plan.target_trees)
-    vocabulary = plan.encoder.loaded().vocabulary
+    plan.encoder.loaded()
     _done(*plan.source_treebanks, plan.pool)
     if plan.settings.prune:
         pruning.check_pruning(plan.encoder, plan.pool)
     if plan.settings.bitext:
-        _check_translations(plan)
+        checks.check_translations(plan)
     if phrasing := Phrasing.of(plan):
-        _check_phrases(phrasing)
-    words = [token.text for doc in islice(plan.pool.docs(), 500) for token in doc]
-    pieces, unknown_id = word_pieces(vocabulary, words), vocabulary.unknown_id
-    unknown = sum(unknown_id in pieces[word] for word in words) / len(words)
-    per_word = sum(len(pieces[word]) for word in words) / len(words)
-    if unknown > MAX_UNKNOWN_SHARE or per_word > MAX_PIECES_A_WORD:
-        msg.warn(
-            f"The encoder's vocabulary barely covers this text: {unknown:.0%} of the "
-            f"words have unknown pieces, and a word takes {per_word:.1f} pieces. "
-            "Expect poor trees, or choose another `encoder`."
-        )
+        _done(phrasing.treebank)
+        checks.check_phrases(phrasing)
+    checks.check_vocabulary(plan)
     if (confidence := plan.base_confidence) is not None:
         msg.info("What to expect", outlook(confidence, plan.settings.bitext))
     if plan.base and plan.source.treebanks:
         msg.warn(
             "The parser takes on the conventions of the `source` treebank, which can "
             "do more harm than good. With a `test` file, the run shows which it does."
-        )
-
-
-def _check_phrases(phrasing: Phrasing) -> None:
-    _done(phrasing.treebank)
-    given, lang = phrasing.given, phrasing.plan.target.lang
-    if not phrasing.plan.settings.phrases_lang:
-        verdict = "another language than" if phrasing.is_foreign else "the language"
-        msg.info(
-            f"By its words, the treebank of `phrases` is in {verdict} {lang!r}. If "
-            "that is wrong, set `phrases_lang`."
-        )
-    learned = {tuple(tree.words) for tree in given.trees} if given.test else set()
-    if (seen := sum(tuple(t.words) in learned for t in given.test)) > len(
-        given.test
-    ) / 10:
-        msg.warn(
-            f"{seen:,} of the {len(given.test):,} trees of `phrases_test` are in "
-            "`phrases` too. So the scores will be too high."
-        )
-
-
-def _check_translations(plan: Plan) -> None:
-    if plan.aligner_encoder:
-        plan.aligner_encoder.loaded()
-    if plan.weights.is_lexical and not plan.lexicon:
-        msg.warn(
-            f"There are fewer than {MIN_LEXICON_PAIRS} pairs of sentences, which is "
-            "too few to learn a lexicon from. Links will come from the encoder alone."
-        )
-    lang = plan.source.first_lang
-    if plan.base and not (plan.base.learned_from(lang) or lang in plan.source.langs):
-        msg.warn(
-            f"The translations are taken to be in {lang!r}, and the base has learned "
-            "from no treebank of that language. Their trees will be less reliable."
         )
 
 
