@@ -69,6 +69,7 @@ def parse_string(span: Span) -> str:
     phrases = unchained(
         (rank[i], rank[j - 1] + 1, tree.labels[i, j])
         for i, j in tree.below((start, stop))
+        if tree.labels[i, j]
     )
     words = [token.text for token in tokens]
     tags = [token.tag_ or token.pos_ or NO_TAG for token in tokens]
@@ -85,9 +86,12 @@ def _find(span: Span) -> _Place:
     doc = span.doc
     has_sentences = len(span) and doc.has_annotation("SENT_START")
     sentence = span[0].sent if has_sentences else doc[:]
-    tree = _tree(tuple(map(brackets_of, sentence)))
-    if not tree.leaves and sentence.text.strip():
+    brackets = tuple(map(brackets_of, sentence))
+    if set(brackets) == {None}:
         raise XlingError("This sentence has no phrases: `span_parser` has not run.")
+    if not (tree := _tree(brackets)).leaves:  # a blank text is one empty constituent
+        whole = 0, len(sentence)
+        return _Place(sentence, tree._replace(labels={whole: ()}), whole)
     start, stop = span.start - sentence.start, span.end - sentence.start
     own = [i for i in tree.leaves if start <= i < stop]
     if not own or stop > len(sentence) or (own[0], own[-1] + 1) not in tree.labels:

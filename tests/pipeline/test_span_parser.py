@@ -134,6 +134,7 @@ def test_a_batch_agrees_with_one_at_a_time(nlp):
         docs = list(nlp.pipe(given))
     assert [doc.text for doc in docs] == given
     assert [strings(doc) for doc in docs[2:]] == [strings(nlp(x)) for x in given[2:]]
+    assert strings(docs[1]) == [""] and not list(docs[1][:]._.children)
     assert len(to_tree(docs[4]).words) == 300
 
 

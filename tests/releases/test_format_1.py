@@ -19,6 +19,7 @@ from ..util import analysis, assert_valid
 
 STORED = Path(__file__).parent / "format-1"
 FAST = STORED.with_name("format-1-fast")
+PHRASES = STORED.with_name("format-1-phrases")
 
 
 @pytest.fixture(scope="module")
@@ -37,6 +38,7 @@ def stored_docs(folder=STORED):
     [
         (STORED, "5c683c0433ad2dc7cac500b6b06a3b3f"),
         (FAST, "e148bc1a9659ee7b378f433eb1845980"),
+        (PHRASES, "90f6af7e29bcc66771e1c00b1450716d"),
     ],
 )
 def test_the_fixture_has_not_changed(folder, expected):
@@ -59,6 +61,13 @@ def test_the_pipeline_parses_as_its_docbin_says(released, folder, count):
             assert ours._.words == [pytest.approx(w, abs=0.01) for w in theirs._.words]
             for name in "head_prob", "dep_prob", "pos_prob":
                 assert ours._.get(name) == pytest.approx(theirs._.get(name), abs=0.01)
+
+
+def test_the_span_parser_gives_the_phrases_of_its_docbin():
+    nlp, (old,) = spacy.load(PHRASES / "pipeline"), stored_docs(PHRASES)
+    stored = [sentence._.parse_string for sentence in old.sents]
+    assert "(PP (X im) (NP (X Boje)))" in stored[1]
+    assert [sentence._.parse_string for sentence in nlp(old.text).sents] == stored
 
 
 def test_its_stored_ranges_still_serve_the_fast_precisions():
