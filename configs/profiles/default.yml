@@ -88,8 +88,9 @@ phrases:  # the span parser, with a base or without
   parser:
     epochs: 10
     min_steps: 300
-    max_steps: 2000
-  adapt:  # with a treebank in another language. Retraining has these rewrites too.
+    max_steps: 5000
+  foreign_steps: 2000  # at most, with a treebank in another language
+  adapt:  # then it goes on with shuffled trees, which retraining has too
     epochs: 2
     min_steps: 60
     max_steps: 440

@@ -62,7 +62,9 @@ class Phrasing:
         """After that round. After none, it has learned from the treebank alone."""
         plan, recipes, trees = self.plan, self.recipes, self.treebank
         if not round:
-            return phrases.first_parser(plan.trainer, recipes.parser, trees)
+            shorter = {"max_steps": recipes.foreign_steps} if self.is_foreign else {}
+            recipe = recipes.parser.model_copy(update=shorter)
+            return phrases.first_parser(plan.trainer, recipe, trees)
         settings, chosen = plan.settings, self.selected(round)
         share = min(recipes.source_ratio * chosen.words / trees.words, 1)
         source = Part(trees, share if settings.mix == "both" else 0.0)

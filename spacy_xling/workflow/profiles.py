@@ -103,6 +103,7 @@ class PhraseRecipes(_Block, frozen=True):
     """Of the span parser, with a base or without."""
 
     parser: Recipe
+    foreign_steps: int = Field(gt=0)  # its `max_steps` on another language's trees
     adapt: AdaptRecipe | None = None
     retrain: Recipe
     pool: int = Field(gt=0)  # the most sentences to select from
