@@ -15,12 +15,13 @@ from statistics import fmean, stdev
 import base_tables
 import bitext_tables
 import correction_tables
+import phrase_tables
 from records import ANALYSED, LANGUAGES, STRATEGIES, load
 
 from spacy_xling.workflow.release.comparison import scored_set
 
 DOCS = Path(__file__).parents[1] / "docs"
-PAGES = "results", "base", "corrections", "bitext", "study"
+PAGES = "results", "base", "corrections", "bitext", "study", "phrases", "rules"
 SIGNIFICANT = 0.001  # as in the paper
 
 
@@ -154,6 +155,10 @@ TABLES = {
     "translations": lambda: markdown(*bitext_tables.translations()),
     "links": lambda: markdown(*bitext_tables.links()),
     "joint-trees": lambda: markdown(*bitext_tables.trees()),
+    "own-phrases": lambda: markdown(*phrase_tables.own()),
+    "transferred-phrases": lambda: markdown(*phrase_tables.transferred()),
+    "joint-phrases": lambda: markdown(*phrase_tables.pairs()),
+    "bleu": lambda: markdown(*phrase_tables.bleu()),
     "study-uas": partial(study, "uas"),
     "study-las": partial(study, "las"),
     "selections": selections,
