@@ -102,8 +102,8 @@ def test_the_aligner_decides_the_phrases(phrase_model, weights):
 def test_fit_moves_the_weights_of_phrases_only_with_phrases(
     xling, phrase_model, model, weights
 ):
-    words = "Die Möwe sehen die Fähre ."
-    Path("gold.tsv").write_text(f"{words}\t{words}\t0-0 1-2 2-1 4-4 5-5\n")
+    pair = "Wir warten in dem Boje .\tDie Möwe sehen die Fähre .\t0-1 1-2 3-3 4-4 5-5\n"
+    Path("gold.tsv").write_text(pair * 4)
     before = Weights.load(weights).features["both phrases"]
     for other, moves in (phrase_model, True), (model, False):
         xling("fit", phrase_model, other, "gold.tsv", "--weights", weights, "-o", "w")

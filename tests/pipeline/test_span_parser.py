@@ -165,7 +165,8 @@ def test_the_loss_against_finite_differences():
 
 
 def test_it_learns_from_what_matches_and_scores_by_characters():
-    gold = Doc.from_docs([doc := doc_of(CLEAN), doc.copy()])
+    del (doc := doc_of(CLEAN)).user_data["xling_given_words"]  # which cannot be joined
+    gold = Doc.from_docs([doc, doc.copy()])
     words = [*(t.text for t in doc), "The", "fer", "ry", "tries", "to", "go"]
     starts = [i in (0, 5) for i in range(len(words))]
     example = Example(Doc(gold.vocab, words, sent_starts=starts), gold)
@@ -195,4 +196,5 @@ def test_initialising_and_gold_that_is_missing(encoder):
     ]
     assert losses[0] == 0 < losses[1]
     parser.initialize(lambda: [known], labels=["NP"])  # which lacks some of gold's
+    nlp.get_pipe("xling_transformer")(known.predicted)
     assert 0 < parser.update([known])["span_parser"] < np.inf
