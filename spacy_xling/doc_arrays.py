@@ -1,6 +1,6 @@
 """Reads and sets a Doc's annotation a whole column at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -39,6 +39,10 @@ def sentence_lengths(doc: Doc) -> list[int]:
     flags = doc.to_array("SENT_START").tolist()
     starts = [i for i, flag in enumerate(flags) if flag == 1 or i == 0]
     return [stop - start for start, stop in pairwise([*starts, len(doc)])]
+
+
+def all_lengths(docs: Iterable[Doc]) -> list[int]:
+    return [n for doc in docs for n in sentence_lengths(doc)]
 
 
 def split_by_doc(rows: Any, docs: list[Doc]) -> list[Any]:

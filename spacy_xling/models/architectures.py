@@ -16,7 +16,7 @@ from thinc.api import Model, xp2torch
 from thinc.types import Floats2d
 
 from ..columns import get_column
-from ..doc_arrays import sentence_lengths, split_by_doc
+from ..doc_arrays import all_lengths, sentence_lengths, split_by_doc
 from ..errors import XlingError
 from ..extensions import GUESS
 from ..ud import UPOS
@@ -243,7 +243,7 @@ def _parse(
     shim: Any = model.shims[0]
     tags = shim.tensor(np.concatenate([tag_numbers(doc) for doc in X.docs]))
     trust = shim.tensor(np.concatenate([tag_trust(doc) for doc in X.docs]))
-    lengths = [n for doc in X.docs for n in sentence_lengths(doc)]
+    lengths = all_lengths(X.docs)
     heads = None if X.heads is None else shim.tensor(X.heads)
     (arcs, *rest), backprop = _run(
         model, X.docs, tags, lengths, heads, X.decode, trust, is_train=is_train
@@ -257,7 +257,7 @@ def _score_spans(
     model: Model[Any, Any], X: SpanInput, is_train: bool
 ) -> tuple[SpanOutput, Callable[[SpanOutput], Any]]:
     shim: Any = model.shims[0]
-    lengths = [n for doc in X.docs for n in sentence_lengths(doc)]
+    lengths = all_lengths(X.docs)
     gold = None if X.spans is None else shim.tensor(X.spans)
     (scores, *rest), backprop = _run(model, X.docs, lengths, gold, is_train=is_train)
 

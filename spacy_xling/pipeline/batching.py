@@ -10,8 +10,10 @@ from spacy.tokens import Doc
 from thinc.api import get_array_module
 
 from ..columns import get_column, set_column
-from ..doc_arrays import sentence_lengths, set_columns, words_of
+from ..doc_arrays import all_lengths, sentence_lengths, set_columns, words_of
+from ..errors import XlingError
 from ..extensions import GUESS, LANGUAGE
+from ..limits import MAX_SENTENCE_WORDS
 
 BATCH_WORDS = 8_000
 
@@ -39,6 +41,17 @@ def bound_batches(component: Any) -> None:
         component.pipe = partial(pipe_by_words, component)
     if type(component) in (Morphologizer, EditTreeLemmatizer):
         component.predict = partial(predict_in_pieces, component)
+
+
+def checked_lengths(docs: Iterable[Doc]) -> list[int]:
+    """Those of all their sentences, of which none may be past the limit."""
+    lengths = all_lengths(docs)
+    if (longest := max(lengths, default=0)) > MAX_SENTENCE_WORDS:
+        raise XlingError(
+            f"A sentence has {longest:,} words, and the limit is "
+            f"{MAX_SENTENCE_WORDS:,}. `xling_words` splits such sentences."
+        )
+    return lengths
 
 
 def _concatenated(parts: list[Any]) -> Any:

@@ -15,15 +15,13 @@ from torch import Tensor
 
 from ..columns import set_column
 from ..doc_arrays import sentence_lengths, set_tree, split_by_doc
-from ..errors import XlingError
 from ..extensions import SUBTYPES, register
-from ..limits import MAX_SENTENCE_WORDS
 from ..models.architectures import ParserInput, ParserOutput
 from ..models.losses import ambiguous_loss, weighted_loss, word_weights
 from ..structures.trees import best_trees
 from ..ud import universal
 from .base import Versioned
-from .batching import in_pieces
+from .batching import checked_lengths, in_pieces
 from .gold import gold_arcs, sample_docs
 from .noun_chunks import noun_chunks, serve
 from .relations import Relations
@@ -176,15 +174,8 @@ class BiaffineParser(Versioned, TrainablePipe):
         )
 
     def _predict(self, docs: list[Doc]) -> list[Parse]:
-        lengths = [n for doc in docs for n in sentence_lengths(doc)]
-        longest = max(lengths, default=0)
-        if longest == 0:
+        if not checked_lengths(docs):
             return [Parse(*np.empty((5, 0))) for _ in docs]
-        if longest > MAX_SENTENCE_WORDS:
-            raise XlingError(
-                f"A sentence has {longest:,} words, and the limit is "
-                f"{MAX_SENTENCE_WORDS:,}. `xling_words` splits such sentences."
-            )
         scores = self.model.predict(ParserInput(docs, decode=_decode))
         found, head_prob, rival_prob = to_numpy(scores.arcs).T
         heads = found.astype(np.int64)

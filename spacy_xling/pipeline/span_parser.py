@@ -12,16 +12,15 @@ from spacy.util import registry
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, to_numpy
 
-from ..doc_arrays import sentence_lengths
+from ..doc_arrays import all_lengths, sentence_lengths
 from ..errors import XlingError
 from ..formats.bracket_docs import set_phrases
-from ..limits import MAX_SENTENCE_WORDS
 from ..models.architectures import SpanInput, SpanOutput
 from ..models.losses import chart_loss, weighted_loss
 from ..structures.chart import Span, likeliest_spans, span_marginals
 from ..structures.phrases import Phrase, chains, unchained
 from .base import Versioned
-from .batching import in_pieces
+from .batching import checked_lengths, in_pieces
 from .constituents import register_constituents
 from .gold import sample_docs
 from .gold_phrases import gold_phrases, reference_phrases, score_trees
@@ -114,13 +113,7 @@ class SpanParser(Versioned, TrainablePipe):
         return in_pieces(self._predict, docs, lambda parts: [*chain(*parts)])
 
     def _predict(self, docs: list[Doc]) -> list[list[Bracketing]]:
-        lengths = _lengths(docs)
-        if max(lengths, default=0) > MAX_SENTENCE_WORDS:
-            raise XlingError(
-                f"A sentence has {max(lengths):,} words, and the limit is "
-                f"{MAX_SENTENCE_WORDS:,}. `xling_words` splits such sentences."
-            )
-        if not lengths:
+        if not (lengths := checked_lengths(docs)):
             return [[] for _ in docs]
         output = self.model.predict(SpanInput(docs))
         marginals = [own for _, own in span_marginals(_charts(output, lengths))]
@@ -136,7 +129,7 @@ class SpanParser(Versioned, TrainablePipe):
         """The (gaps, gaps, labels) scores of Docs of one sentence each, none empty."""
         if not docs:
             return
-        output, lengths = self.model.predict(SpanInput(docs)), _lengths(docs)
+        output, lengths = self.model.predict(SpanInput(docs)), all_lengths(docs)
         for scores, first in zip(_charts(output, lengths), _first_gaps(lengths)):
             found = np.repeat(scores[..., None], len(self.labels), axis=2)
             spans = np.triu_indices(len(scores), 1)
@@ -170,9 +163,9 @@ class SpanParser(Versioned, TrainablePipe):
         validate_examples(examples, "SpanParser.update")
         if examples := [eg for eg in examples if len(eg)]:
             docs, gold = [eg.predicted for eg in examples], self._gold(examples)
-            X = SpanInput(docs, _gaps(gold[0], _lengths(docs)))
+            X = SpanInput(docs, _gaps(gold[0], all_lengths(docs)))
             scores, backprop = self.model.begin_update(X)
-            loss, gradient = self._loss(scores, _lengths(docs), *gold)
+            loss, gradient = self._loss(scores, all_lengths(docs), *gold)
             backprop(gradient)
             losses[self.name] += loss
             if sgd:
@@ -184,7 +177,7 @@ class SpanParser(Versioned, TrainablePipe):
     ) -> tuple[float, SpanOutput]:
         """The trees' log-loss, for scores whose labels are those of the gold spans."""
         examples = list(examples)
-        lengths = _lengths(eg.predicted for eg in examples)
+        lengths = all_lengths(eg.predicted for eg in examples)
         return self._loss(scores, lengths, *self._gold(examples))
 
     def _gold(self, examples: list[Example]) -> tuple[list[dict[Span, int]], Any]:
@@ -210,10 +203,6 @@ class SpanParser(Versioned, TrainablePipe):
         label_loss, d_labels = weighted_loss(scores.labels, labels, of_spans)
         gradient = SpanOutput(self.model.ops.asarray(d_scores), d_labels)
         return span_loss + label_loss, gradient
-
-
-def _lengths(docs: Iterable[Doc]) -> list[int]:
-    return [n for doc in docs for n in sentence_lengths(doc)]
 
 
 def _first_gaps(lengths: list[int]) -> Iterator[int]:
