@@ -1,10 +1,13 @@
-"""What our components share: a format version, and storage as JSON."""
+"""What our components share: a format version, updating, and storage as JSON."""
 
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Self
 
 import srsly
+from spacy.pipeline import TrainablePipe
+from spacy.training import Example, validate_examples
+from thinc.api import Optimizer
 
 from ..format_version import FORMAT_VERSION, check_format
 
@@ -27,6 +30,31 @@ class Versioned:
         if "cfg" in stored:
             check_format(srsly.json_loads(stored["cfg"]), f"Component {self.name!r}")
         return super().from_bytes(bytes_data, exclude=exclude)  # type: ignore[misc]
+
+
+class Learner(Versioned, TrainablePipe):
+    """A component with a torch network, whose dropout is set in its architecture."""
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        validate_examples(examples, f"{type(self).__name__}.update")
+        if examples := [eg for eg in examples if len(eg)]:
+            losses[self.name] += self._backpropagate(examples)
+            if sgd:
+                self.finish_update(sgd)
+        return losses
+
+    def _backpropagate(self, examples: list[Example]) -> float:
+        """Returns the loss. Each example has words."""
+        raise NotImplementedError
 
 
 class StoredAsJson:

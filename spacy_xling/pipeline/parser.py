@@ -4,13 +4,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from spacy.language import Language
-from spacy.pipeline import TrainablePipe
 from spacy.scorer import Scorer
 from spacy.tokens import Doc
-from spacy.training import Example, validate_examples, validate_get_examples
+from spacy.training import Example, validate_get_examples
 from spacy.util import registry
 from spacy.vocab import Vocab
-from thinc.api import Model, Optimizer, to_numpy
+from thinc.api import Model, to_numpy
 from torch import Tensor
 
 from ..columns import set_column
@@ -20,7 +19,7 @@ from ..models.architectures import ParserInput, ParserOutput
 from ..models.losses import ambiguous_loss, weighted_loss, word_weights
 from ..structures.trees import best_trees
 from ..ud import universal
-from .base import Versioned
+from .base import Learner
 from .batching import checked_lengths, in_pieces
 from .gold import gold_arcs, sample_docs
 from .noun_chunks import noun_chunks, serve
@@ -99,7 +98,7 @@ def make_parser(
     return BiaffineParser(nlp.vocab, model, name, subtypes=subtypes, scorer=scorer)
 
 
-class BiaffineParser(Versioned, TrainablePipe):
+class BiaffineParser(Learner):
     """Gives each sentence its best tree. A Doc without boundaries is one sentence."""
 
     def __init__(
@@ -220,27 +219,13 @@ class BiaffineParser(Versioned, TrainablePipe):
             set_column(doc, "head_prob", parse.head_prob.tolist())
             set_column(doc, "dep_prob", parse.label_prob.tolist())
 
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        losses = {} if losses is None else losses
-        losses.setdefault(self.name, 0.0)
-        validate_examples(examples, "BiaffineParser.update")
-        if examples := [eg for eg in examples if len(eg)]:
-            gold = self._gold(examples)
-            X = ParserInput([eg.predicted for eg in examples], gold[0])
-            scores, backprop = self.model.begin_update(X)
-            loss, gradient = self._loss(scores, *gold)
-            backprop(gradient)
-            losses[self.name] += loss
-            if sgd:
-                self.finish_update(sgd)
-        return losses
+    def _backpropagate(self, examples: list[Example]) -> float:
+        gold = self._gold(examples)
+        X = ParserInput([eg.predicted for eg in examples], gold[0])
+        scores, backprop = self.model.begin_update(X)
+        loss, gradient = self._loss(scores, *gold)
+        backprop(gradient)
+        return loss
 
     def get_loss(
         self, examples: Iterable[Example], scores: ParserOutput

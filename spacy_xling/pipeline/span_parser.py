@@ -5,12 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from spacy.language import Language
-from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
-from spacy.training import Example, validate_examples, validate_get_examples
+from spacy.training import Example, validate_get_examples
 from spacy.util import registry
 from spacy.vocab import Vocab
-from thinc.api import Model, Optimizer, to_numpy
+from thinc.api import Model, to_numpy
 
 from ..doc_arrays import all_lengths, sentence_lengths
 from ..errors import XlingError
@@ -19,7 +18,7 @@ from ..models.architectures import SpanInput, SpanOutput
 from ..models.losses import chart_loss, weighted_loss
 from ..structures.chart import Span, likeliest_spans, span_marginals
 from ..structures.phrases import Phrase, chains, unchained
-from .base import Versioned
+from .base import Learner
 from .batching import checked_lengths, in_pieces
 from .constituents import register_constituents
 from .gold import sample_docs
@@ -60,7 +59,7 @@ def make_span_parser(
     return SpanParser(nlp.vocab, model, name, scorer=scorer)
 
 
-class SpanParser(Versioned, TrainablePipe):
+class SpanParser(Learner):
     """Gives each sentence its phrases. A Doc without boundaries is one sentence."""
 
     def __init__(
@@ -150,27 +149,14 @@ class SpanParser(Versioned, TrainablePipe):
         for doc, sentences in zip(docs, scores, strict=True):
             set_phrases(doc, ((own.length, own.phrases) for own in sentences))
 
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        losses = {} if losses is None else losses
-        losses.setdefault(self.name, 0.0)
-        validate_examples(examples, "SpanParser.update")
-        if examples := [eg for eg in examples if len(eg)]:
-            docs, gold = [eg.predicted for eg in examples], self._gold(examples)
-            X = SpanInput(docs, _gaps(gold[0], all_lengths(docs)))
-            scores, backprop = self.model.begin_update(X)
-            loss, gradient = self._loss(scores, all_lengths(docs), *gold)
-            backprop(gradient)
-            losses[self.name] += loss
-            if sgd:
-                self.finish_update(sgd)
-        return losses
+    def _backpropagate(self, examples: list[Example]) -> float:
+        docs, gold = [eg.predicted for eg in examples], self._gold(examples)
+        lengths = all_lengths(docs)
+        X = SpanInput(docs, _gaps(gold[0], lengths))
+        scores, backprop = self.model.begin_update(X)
+        loss, gradient = self._loss(scores, lengths, *gold)
+        backprop(gradient)
+        return loss
 
     def get_loss(
         self, examples: Iterable[Example], scores: SpanOutput

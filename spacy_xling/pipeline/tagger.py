@@ -6,13 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.language import Language
 from spacy.parts_of_speech import IDS
-from spacy.pipeline import TrainablePipe
 from spacy.scorer import Scorer
 from spacy.tokens import Doc
-from spacy.training import Example, validate_examples, validate_get_examples
+from spacy.training import Example, validate_get_examples
 from spacy.util import registry
 from spacy.vocab import Vocab
-from thinc.api import Model, Optimizer, to_numpy
+from thinc.api import Model, to_numpy
 
 from ..columns import set_column
 from ..doc_arrays import sentence_lengths, set_columns, split_by_doc
@@ -21,7 +20,7 @@ from ..extensions import GUESS, LANGUAGE, register
 from ..models.architectures import TaggerInput, tag_numbers
 from ..models.losses import weighted_loss
 from ..ud import ANY_LANGUAGE, UPOS
-from .base import Versioned
+from .base import Learner
 from .batching import in_pieces
 from .gold import gold_tags, sample_docs, tag_weights
 
@@ -92,7 +91,7 @@ def make_tagger(
     )
 
 
-class PGNTagger(Versioned, TrainablePipe):
+class PGNTagger(Learner):
     """A UPOS tagger whose weights are generated from a language ID.
 
     A Doc's ID is `doc.user_data["xling_lang"]`, or else `language`, or else the
@@ -163,27 +162,13 @@ class PGNTagger(Versioned, TrainablePipe):
         for doc, probs, is_given in zip(docs, scores, given, strict=True):
             _annotate(doc, probs, is_given, share * self.cfg.get("doubt", DOUBT))
 
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        losses = {} if losses is None else losses
-        losses.setdefault(self.name, 0.0)
-        validate_examples(examples, "PGNTagger.update")
-        if examples := [eg for eg in examples if len(eg)]:
-            ids = [self._id(eg.reference.user_data.get(LANGUAGE)) for eg in examples]
-            X = TaggerInput([eg.predicted for eg in examples], ids)
-            scores, backprop = self.model.begin_update(X)
-            loss, gradient = self.get_loss(examples, scores)
-            backprop(gradient)
-            losses[self.name] += loss
-            if sgd:
-                self.finish_update(sgd)
-        return losses
+    def _backpropagate(self, examples: list[Example]) -> float:
+        ids = [self._id(eg.reference.user_data.get(LANGUAGE)) for eg in examples]
+        X = TaggerInput([eg.predicted for eg in examples], ids)
+        scores, backprop = self.model.begin_update(X)
+        loss, gradient = self.get_loss(examples, scores)
+        backprop(gradient)
+        return loss
 
     def get_loss(self, examples: Iterable[Example], scores: Any) -> tuple[float, Any]:
         found = [(gold_tags(eg), tag_weights(eg)) for eg in examples]
