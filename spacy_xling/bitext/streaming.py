@@ -90,8 +90,8 @@ def align_entries(
                 aligner, entries, tokenized, confidence, counts.total()
             ):
                 counts[fallback] += 1
-                for file, name in zip(files, names):
-                    file.write(texts[name].encode())
+                for file, text in zip(files, texts, strict=True):
+                    file.write(text.encode())
             bar.update(len(entries))
     return counts
 
@@ -130,9 +130,10 @@ def docs_of(
 
 def _align(
     aligner: Aligner, entries: list[Entry], tokenized: bool, confidence: bool, done: int
-) -> list[tuple[Fallback | None, dict[str, str]]]:
+) -> list[tuple[Fallback | None, list[str]]]:
+    """Each pair's fallback, and its text for each of the `_files`."""
     source, target = aligner.pipelines
-    results = []
+    results, names = [], _files(aligner)
     with source.memory_zone(), target.memory_zone():
         pairs = docs_of(aligner, entries, tokenized)
         for number, (entry, pair) in enumerate(
@@ -142,9 +143,10 @@ def _align(
                 _conllu(entry.source, pair.source, number, confidence),
                 _conllu(entry.target, pair.target, number, confidence),
                 f"{format_links(pair.links)}\n",
-                *map(_brackets, (pair.source, pair.target)),
             )
-            results.append((pair.fallback, dict(zip(FILES + BRACKET_FILES, texts))))
+            sides = zip(BRACKET_FILES, (pair.source, pair.target))
+            trees = (_brackets(doc) for name, doc in sides if name in names)
+            results.append((pair.fallback, [*texts, *trees]))
     return results
 
 
