@@ -100,6 +100,12 @@ def retrain(plan: Plan) -> None:
         _done(phrasing.finished)
 
 
+def evaluate(plan: Plan) -> None:
+    show_scores(plan)
+    if phrasing := Phrasing.of(plan):
+        print(phrase_comparison(phrasing))
+
+
 def show_scores(plan: Plan) -> None:
     before, after = plan.scored(0), plan.scored(plan.settings.rounds)
     if plan.base and plan.source.treebanks and before.scores:
@@ -108,8 +114,6 @@ def show_scores(plan: Plan) -> None:
     print(comparison(plan, {f"{plan.origin} only": before, "Self-trained": after}))
     if plan.target.sentences.trees:
         print(trials.summary(plan))
-    if phrasing := Phrasing.of(plan):
-        print(phrase_comparison(phrasing))
 
 
 def show_source_scores(plan: Plan) -> None:
@@ -131,14 +135,15 @@ def package(plan: Plan) -> None:
     if phrasing := Phrasing.of(plan):
         parts = phrasing.added_to(parts)
         if phrasing.given.test_paths:
-            meta["xling"]["scores"]["phrases"] = phrasing.scored(
-                phrasing.finished
-            ).scores
+            scored = phrasing.scored(phrasing.finished)
+            meta["xling"]["scores"]["phrases"] = scored.scores
     wheel = model_wheel(plan.store, parts, meta)
     report = write_report(plan)
     show_scores(plan)
     if plan.shipped.pruned and shipped.scores:
         print(comparison(plan, {"Whole": whole, "Pruned": shipped}))
+    if phrasing:
+        print(phrase_comparison(phrasing))
     print(f"Report: {report}")
     _hand_over(plan, wheel)
 
@@ -222,7 +227,7 @@ COMMANDS: dict[str, Callable[[Plan], None]] = {
     "annotate": lambda plan: _done(plan.annotated(1)),
     "select": lambda plan: _select(plan, 1),
     "retrain": retrain,
-    "evaluate": show_scores,
+    "evaluate": evaluate,
     "evaluate-source": show_source_scores,
     "report": lambda plan: print(f"Report: {write_report(plan)}"),
     "package": package,

@@ -65,15 +65,14 @@ class Phrasing:
             shorter = {"max_steps": recipes.foreign_steps} if self.is_foreign else {}
             recipe = recipes.parser.model_copy(update=shorter)
             return phrases.first_parser(plan.trainer, recipe, trees)
-        settings, chosen = plan.settings, self.selected(round)
+        settings, teacher = plan.settings, self.teacher(round)
+        chosen = self.selected_by(teacher)
         share = min(recipes.source_ratio * chosen.words / trees.words, 1)
         source = Part(trees, share if settings.mix == "both" else 0.0)
         augmenter = recipes.adapt.augmenter if recipes.adapt else None
         mixture = phrases.Mixture(chosen, source, settings.alpha, augmenter)
         recipe, lang = recipes.retrain.after(recipes.parser), plan.target.lang
-        return phrases.retrained(
-            plan.trainer, recipe, lang, self.teacher(round), mixture
-        )
+        return phrases.retrained(plan.trainer, recipe, lang, teacher, mixture)
 
     def teacher(self, round: int) -> Trained:
         """That of the first round has learned from rewritten trees too."""
@@ -83,8 +82,8 @@ class Phrasing:
         recipe = recipes.adapt.after(recipes.parser)
         return phrases.adapted(self.plan.trainer, recipe, self.treebank, start)
 
-    def selected(self, round: int) -> Corpus:
-        plan, teacher = self.plan, self.teacher(round)
+    def selected_by(self, teacher: Trained) -> Corpus:
+        plan = self.plan
         pool = plan.draw(min(plan.settings.pool, self.recipes.pool))
         count = max(int(pool.sentences * self.recipes.select_share), 1)
         choice, lang = phrases.Choice(count, plan.settings.confidence), plan.target.lang
@@ -94,7 +93,7 @@ class Phrasing:
         plan, lang = self.plan, self.plan.target.lang
         return phrases.scored(plan.store, lang, plan.encoder, parser, self.given)
 
-    @property
+    @cached_property
     def finished(self) -> Trained:
         return self.parser(self.rounds)
 

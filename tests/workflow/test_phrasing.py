@@ -33,7 +33,7 @@ def test_only_a_foreign_treebank_is_self_trained(phrasing):
 
 def test_a_round_learns_from_the_teachers_surest_trees(phrasing):
     own = phrasing("en", "steps=40")
-    chosen, pool = list(own.selected(1).docs()), own.plan.pool
+    chosen, pool = list(own.selected_by(own.teacher(1)).docs()), own.plan.pool
     assert len(chosen) == int(pool.sentences * own.recipes.select_share)
     assert all(to_tree(doc).phrases and 0 < doc.user_data[WEIGHT] < 1 for doc in chosen)
     config = spacy.util.load_config(own.parser(1).folder / "config.cfg")
@@ -42,7 +42,9 @@ def test_a_round_learns_from_the_teachers_surest_trees(phrasing):
     assert source["weight"] == 0.4 and 0 < source["share"] < 1
     assert source["augmenter"]["shuffle"] and own.teacher(1) != own.parser(0)
     assert phrasing("en", "steps=40", "lang=nl").teacher(1) == own.teacher(1)
-    unweighted = phrasing("en", "steps=40", "confidence=false").selected(1)
+    unweighted = phrasing("en", "steps=40", "confidence=false").selected_by(
+        own.teacher(1)
+    )
     assert {doc.user_data[WEIGHT] for doc in unweighted.docs()} == {1}
 
 

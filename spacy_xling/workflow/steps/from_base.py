@@ -10,6 +10,7 @@ from ...models.own_embeddings import add_own_embeddings
 from ..profiles import Recipe
 from ..store import Step
 from .corpus import Corpus, Part
+from .overrides import starting_from
 from .spacy_train import SHOWN_SENTENCES, Trained, Trainer, Training
 
 COMPONENT = dict(zip(("tagger", "parser"), COMPONENTS))
@@ -83,7 +84,7 @@ def tuned(
         for number, (corpus, share, weight) in enumerate(lessons)
     }
     overrides = {
-        f"components.{COMPONENT[name]}": {"source": str(start.model)},
+        **starting_from(start, COMPONENT[name]),
         "corpora.train.parts": readers,
         "paths.dev": str(lessons[0].corpus.folder),
         "corpora.dev.limit": SHOWN_SENTENCES,

@@ -4,8 +4,11 @@ from typing import Any, NamedTuple
 
 from ..profiles import AdaptRecipe, Recipe, RetrainRecipe
 from .corpus import Corpus, Part
+from .overrides import mixing, rewriting, starting_from
 from .spacy_train import Trained, Trainer, Training
 from .treebanks import SourceCorpus
+
+COMPONENT = "biaffine_parser"
 
 
 class Mixture(NamedTuple):
@@ -27,7 +30,7 @@ def adapted(
     trainer: Trainer, recipe: AdaptRecipe, source: SourceCorpus, start: Trained
 ) -> Trained:
     """The source parser, once it has gone on to learn from rewritten trees."""
-    overrides = _starting_from(start) | rewriting(recipe.augmenter)
+    overrides = starting_from(start, COMPONENT) | rewriting(recipe.augmenter)
     training = _training(recipe, source, overrides, source.parts())
     return trainer.run("adapted", source.source.name, training)
 
@@ -42,18 +45,12 @@ def retrained(
     """From the weights of `start`, or else from fresh ones."""
     selected, source, share, weight, augmenter = mixture
     parts = [Part(selected), *source.parts(share)]
-    overrides: dict[str, Any] = {
-        "paths.target": str(selected.folder),
-        "corpora.train.parts.source.share": share,
-        "corpora.train.parts.source.weight": weight,
-    }
-    if augmenter:
-        overrides |= rewriting(augmenter)
+    overrides = mixing(selected, share, weight) | rewriting(augmenter)
     if start:
-        overrides |= _starting_from(start)
+        overrides |= starting_from(start, COMPONENT)
     elif augmenter:  # spaCy would look for the labels in the first 100 sentences
         labels = {r for corpus in source.treebanks for r in corpus.relations}
-        overrides["initialize.components.biaffine_parser.labels"] = sorted(labels)
+        overrides[f"initialize.components.{COMPONENT}.labels"] = sorted(labels)
     return trainer.run("parser", lang, _training(recipe, source, overrides, parts))
 
 
@@ -62,15 +59,3 @@ def _training(
 ) -> Training:
     overrides = source.paths | overrides
     return Training("parser", recipe, overrides, parts, source.dev_description)
-
-
-def _starting_from(parser: Trained) -> dict[str, Any]:
-    return {"components.biaffine_parser": {"source": str(parser.model)}}
-
-
-def rewriting(augmenter: dict[str, Any]) -> dict[str, Any]:
-    """Only with `max_epochs = -1` does spaCy read, and so rewrite, in every epoch."""
-    return {
-        "corpora.train.parts.source.augmenter": augmenter,
-        "training.max_epochs": -1,
-    }

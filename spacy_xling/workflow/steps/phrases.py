@@ -21,10 +21,11 @@ from ..encoders import Encoder
 from ..profiles import AdaptRecipe, Recipe
 from ..store import Result, Step, Store
 from .corpus import Corpus, Part
-from .parsers import rewriting
+from .overrides import mixing, rewriting, starting_from
 from .pool import SHARD_SENTENCES
 from .spacy_train import SHOWN_SENTENCES, Trained, Trainer, Training, joined
 
+COMPONENT = "span_parser"
 OWNER = "phrases"  # the folder of the steps that all targets share
 
 
@@ -69,7 +70,7 @@ def adapted(
     trainer: Trainer, recipe: AdaptRecipe, trees: Corpus, start: Trained
 ) -> Trained:
     """The first parser, once it has gone on to learn from rewritten trees."""
-    overrides = _starting_from(start) | rewriting(recipe.augmenter)
+    overrides = starting_from(start, COMPONENT) | rewriting(recipe.augmenter)
     return trainer.run("adapted", OWNER, _training(recipe, overrides, [Part(trees)]))
 
 
@@ -81,13 +82,8 @@ def retrained(
     mixture: Mixture,
 ) -> Trained:
     chosen, source, source_weight, augmenter = mixture
-    overrides = {
-        **_starting_from(start),
-        **(rewriting(augmenter) if augmenter else {}),
-        "paths.target": str(chosen.folder),
-        "corpora.train.parts.source.share": source.share,
-        "corpora.train.parts.source.weight": source_weight,
-    }
+    overrides = starting_from(start, COMPONENT) | rewriting(augmenter)
+    overrides |= mixing(chosen, source.share, source_weight)
     training = _training(recipe, overrides, [source, Part(chosen)])
     return trainer.run("span-parser", lang, training)
 
@@ -133,10 +129,6 @@ def scored(
     return store.run(SCORES, lang, {"parser": parser.name, **given.identity}, build)
 
 
-def _starting_from(parser: Trained) -> dict[str, Any]:
-    return {"components.span_parser": {"source": str(parser.model)}}
-
-
 def _training(recipe: Recipe, overrides: dict[str, Any], parts: list[Part]) -> Training:
     """The first part is the treebank."""
     trees = parts[0].corpus
@@ -149,7 +141,7 @@ def _training(recipe: Recipe, overrides: dict[str, Any], parts: list[Part]) -> T
 
 def _parsed(encoder: Encoder, parser: Trained, docs: list[Doc]) -> list[Bracketing]:
     """Docs of one sentence each."""
-    pipe: Any = joined([parser]).get_pipe("span_parser")
+    pipe: Any = joined([parser]).get_pipe(COMPONENT)
     found: list[Bracketing] = []
     with progress("Finding phrases", len(docs), "sentences") as bar:
         for batch in minibatch(docs, SHARD_SENTENCES):
