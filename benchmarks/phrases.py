@@ -23,10 +23,18 @@ from spacy_xling.structures.phrases import Phrase, without_words
 from spacy_xling.workflow.phrasing import Phrasing
 from spacy_xling.workflow.plan import Plan
 
-# What each row learns from, and what it is scored on.
+ROBERTA = (
+    "encoder=FacebookAI/roberta-base",
+    # It has no base, so the workflow wants a source of dependencies. No row reads it.
+    "source_lang=de",
+    "source=assets/sample/ud/UD_German-Sample",
+)
+# What each row learns from, what it is scored on, and any variables of its own.
 ROWS = {
     "masc": ("en-masc", "en-masc"),
     "mctb": ("en-masc", "en-mctb"),
+    "masc-roberta": ("en-masc", "en-masc", *ROBERTA),
+    "mctb-roberta": ("en-masc", "en-mctb", *ROBERTA),
     "id-own": ("id", "id"),
     "id": ("en-masc", "id"),
     "is": ("en-masc", "is"),
@@ -89,7 +97,7 @@ def _are_words(tree):
 
 
 def measure(data, name, part, variables):
-    source, target = ROWS[name]
+    source, target, *variables = *ROWS[name], *variables
     folder, lang = data / "phrases", target[:2]
     raw = raw_text(folder / (source if lang == "en" else target) / "train.mrg")
     test = f"phrases_test={folder / target / f'{part}.mrg'}"
@@ -106,7 +114,8 @@ def measure(data, name, part, variables):
         found = [branching(tree, side == "right") for tree in gold]
         unlabelled = score_phrases(gold, found, labelled=False)
         scores[side] = {"unlabelled": unlabelled, "strict": strict_f1(gold, found)}
-    recipe = own.recipes.model_dump(exclude_unset=True) | {"rounds": own.rounds}
+    recipe = own.recipes.model_dump(exclude_unset=True)
+    recipe |= {"rounds": own.rounds, "encoder": own.plan.encoder.name}
     return {"commit": COMMIT, "hardware": hardware(own.plan), "recipe": recipe} | scores
 
 
