@@ -5,9 +5,11 @@ from statistics import fmean
 from base_tables import results
 
 OWN = {
-    "masc": ("MASC", "MASC"),
-    "mctb": ("MASC", "MCTB"),
-    "id-own": ("Indonesian ICON", "Indonesian ICON"),
+    "masc": ("LaBSE", "MASC", "MASC"),
+    "mctb": ("LaBSE", "MASC", "MCTB"),
+    "id-own": ("LaBSE", "Indonesian ICON", "Indonesian ICON"),
+    "masc-roberta": ("RoBERTa", "MASC", "MASC"),
+    "mctb-roberta": ("RoBERTa", "MASC", "MCTB"),
 }
 LANGUAGES = {"id": "Indonesian", "is": "Icelandic", "ja": "Japanese"}
 STAGES = {
@@ -31,7 +33,7 @@ def own():
         [*titles, *(found[name]["before"]["labelled"][key] for key in keys)]
         for name, titles in OWN.items()
     ]
-    return ["Trained on", "Scored on", "Precision", "Recall", "F1"], rows
+    return ["Encoder", "Trained on", "Scored on", "Precision", "Recall", "F1"], rows
 
 
 def transferred():
