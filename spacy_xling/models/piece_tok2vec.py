@@ -14,7 +14,7 @@ from thinc.api import Model, deserialize_attr, serialize_attr
 from thinc.types import Floats2d
 from torch import Tensor, nn
 
-from ..doc_arrays import sentence_lengths, split_by_doc, words_of
+from ..doc_arrays import all_lengths, split_by_doc, words_of
 from ..encoder.piece_vectors import PieceVectors
 from ..encoder.pieces import Vocabulary, word_pieces
 from ..errors import XlingError
@@ -157,7 +157,7 @@ def _forward(
 ) -> tuple[list[Floats2d], Callable[[list[Floats2d]], list[Doc]]]:
     shim: Any = model.shims[0]
     rows = model.attrs["word_rows"]([word for doc in docs for word in words_of(doc)])
-    lengths = [n for doc in docs for n in sentence_lengths(doc)]
+    lengths = all_lengths(docs)
     if not lengths:
         return [model.ops.alloc2f(0, model.get_dim("nO")) for _ in docs], lambda _: []
     (vectors,), backprop_vectors = shim.run(

@@ -13,7 +13,7 @@ from thinc.api import Model, to_numpy
 from torch import Tensor
 
 from ..columns import set_column
-from ..doc_arrays import sentence_lengths, set_tree, split_by_doc
+from ..doc_arrays import all_lengths, sentence_lengths, set_tree, split_by_doc
 from ..extensions import SUBTYPES, register
 from ..models.architectures import ParserInput, ParserOutput
 from ..models.losses import ambiguous_loss, weighted_loss, word_weights
@@ -241,7 +241,7 @@ class BiaffineParser(Learner):
             relations.allowed(own, eg.reference.user_data.get(SUBTYPES, marked))
             for eg, own in zip(examples, gold)
         ]
-        lengths = [n for eg in examples for n in sentence_lengths(eg.predicted)]
+        lengths = all_lengths(eg.predicted for eg in examples)
         weights = word_weights(np.concatenate(confidence), lengths)
         return np.concatenate(heads), np.concatenate(labels), weights
 
