@@ -1,0 +1,28 @@
+"""What counts as a letter, and as the same letter, in any script."""
+
+import unicodedata
+from functools import lru_cache
+
+import regex
+
+# Letters, digits and marks in a shape that a typesetter chose: Arabic's positional
+# forms and its stretching stroke, ligatures, and wide, narrow or styled letters.
+PRESENTATION = regex.compile(
+    r"(?V1)[[\p{dt=Initial}\p{dt=Medial}\p{dt=Final}\p{dt=Isolated}\p{dt=Font}"
+    r"\p{dt=Wide}\p{dt=Narrow}\ufb00-\ufb4f]&&[\p{L}\p{N}]]"
+    r"|\u0640(?<=[\p{L}\p{M}]\u0640)"
+)
+
+
+def plain_letters(text: str) -> str:
+    """In NFC, with ordinary letters in place of their presentation forms."""
+    if text.isascii():
+        return text
+    plain = PRESENTATION.sub(lambda found: plain_letter(found[0]), text)
+    return unicodedata.normalize("NFC", plain)
+
+
+@lru_cache(maxsize=4096)
+def plain_letter(char: str) -> str:
+    """For a match of `PRESENTATION`. It may stand for several letters, or for none."""
+    return unicodedata.normalize("NFKC", char).replace(" ", "").replace("\u0640", "")
