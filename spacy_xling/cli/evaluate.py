@@ -10,7 +10,7 @@ from ..evaluation.scores import score
 from ..evaluation.tables import score_table
 from ..formats.brackets import parse_brackets
 from ..formats.conllu import parse_conllu, require_trees
-from ..formats.detection import Format, guess_format
+from ..formats.detection import TREES, Format, guess_format
 from ..formats.text import describe, read_lines
 
 
@@ -42,7 +42,8 @@ def evaluate(
 def _read(path: Path) -> tuple[bool, list[Any]]:
     """Whether it is in brackets, and its sentences."""
     name = describe(path)
-    format, lines = guess_format(name, read_lines(path), expects_trees=True)
+    lines = read_lines(path, wanted=TREES)
+    format, lines = guess_format(name, lines, expects_trees=True)
     if in_brackets := format is Format.brackets:
         sentences: list[Any] = list(parse_brackets(name, lines))
     else:

@@ -2,26 +2,27 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import zip_longest
+from itertools import accumulate, chain, islice, zip_longest
 from pathlib import Path
 
-from ..errors import XlingError
-from ..limits import MAX_SENTENCE_WORDS
 from ..structures.phrases import Phrase, PhraseTree, edges
 from ..ud import nfc, word_form
-from .text import Lines, describe, read_lines
+from .bracket_syntax import ROOTS, Node, WrittenTree, written_trees
+from .catalog import BRACKETS, PROSE, by_suffix, suffix_of
+from .historical import Spelling, is_historical
+from .text import Lines, describe, read_as
 
 TOP = "ROOT"
-SUFFIXES = (".mrg", ".ptb", ".psd", ".penn", ".tree", ".trees", ".brackets")
 
-_OUTER = ("", TOP, "TOP", "VROOT")
-# A no-break space may be part of a word.
-_SYMBOL = re.compile(r"[()]|[^() \t\r\f\v]+")
-REMARK = re.compile(r"\s*([#%;<]|\*x\*)")  # a comment or markup between trees
-_FUNCTION_TAGS = re.compile(r"(?<=.)[-=;].*")
+_PEEK_TREES = 100
+# A label may itself start or end with such a mark, as `-LRB-` and `S*` do.
+_FUNCTION_TAGS = re.compile(
+    r"(?<=[^-=;*])(?:-(?!(?i:bar)\b)|[=;]|[*^#](?=[^*])|:(?=[A-Z\d])"
+    r"|_(?=\d|SBJ|OBJ|MOD|AJT|CMP|CNJ|INT|PRN)).*"
+)
 # The empty elements of the treebanks that do not tag them -NONE-.
 _TRACE = re.compile(r"\*(T|ICH|PRO|pro|exp|con|arb|speaker|hearer)\*(-\d+)?")
+_ESCAPED_WORDS = {"``": '"', "''": '"'} | {f"\\{mark}": mark for mark in "[]{}"}
 _ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
 _ESCAPES |= {"-LCB-": "{", "-RCB-": "}", r"\/": "/", r"\*": "*"}
 _ESCAPED = re.compile("|".join(map(re.escape, _ESCAPES)))
@@ -29,123 +30,56 @@ _ESCAPED = re.compile("|".join(map(re.escape, _ESCAPES)))
 
 def is_bracketed(path: Path) -> bool:
     """By its name."""
-    return any(suffix.lower() in SUFFIXES for suffix in path.suffixes[-2:])
+    return by_suffix(path) is BRACKETS
 
 
 def read_brackets(path: Path, encoding: str | None = None) -> Iterator[PhraseTree]:
-    return parse_brackets(describe(path), read_lines(path, encoding))
+    lines = read_as(path, encoding, "trees in brackets", BRACKETS, PROSE)
+    return parse_brackets(describe(path), lines)
 
 
 def parse_brackets(name: str, lines: Lines) -> Iterator[PhraseTree]:
     """Without function tags, empty elements, and any tree that has only those."""
-    tree: _Unfinished | None = None
-    for number, line in lines:
-        if tree is None and REMARK.match(line):
-            continue
-        for symbol in _SYMBOL.findall(line.strip()):
-            try:
-                tree = tree or _Unfinished(number)
-                tree.add(symbol)
-            except _Broken as cause:
-                start = tree.line if tree else number
-                inside = f", in the tree from line {start}" * (start != number)
-                raise XlingError(f"{name}, line {number}{inside}: {cause}") from None
-            if not tree.open:
-                if tree.words:
-                    yield tree.finished()
-                tree = None
-    if tree:
-        raise XlingError(
-            f"{name}, line {tree.line}: this tree lacks a closing bracket."
-        )
-
-
-class _Broken(Exception):
-    pass
-
-
-@dataclass(slots=True)
-class _Node:
-    start: int
-    place: int  # among the tree's phrases
-    label: str = ""
-    word: str = ""
-    has_children: bool = False
-
-
-@dataclass
-class _Unfinished:
-    line: int
-    open: list[_Node] = field(default_factory=list)
-    words: list[str] = field(default_factory=list)
-    tags: list[str] = field(default_factory=list)
-    phrases: list[Phrase | None] = field(default_factory=list)  # one for each bracket
-
-    def add(self, symbol: str) -> None:
-        if symbol == "(":
-            self._begin()
-        elif not self.open:
-            raise _Broken(
-                "there is a closing bracket too many."
-                if symbol == ")"
-                else f"{symbol[:40]!r} stands outside any tree."
-            )
-        elif symbol == ")":
-            self._end(self.open.pop())
-        elif (node := self.open[-1]).word or node.has_children:
-            raise _Broken(f"{symbol[:40]!r} needs a bracket and a tag of its own.")
-        elif node.label:
-            node.word = symbol
+    trees, is_named = written_trees(name, lines), suffix_of(Path(name)) == "psd"
+    first = list(islice(trees, _PEEK_TREES))
+    spelling = Spelling.of(tree for tree in first if is_historical(tree, is_named))
+    for tree in chain(first, trees):
+        if is_historical(tree, is_named):
+            words = spelling.words(tree)
         else:
-            node.label = symbol
+            words = ["" if _is_empty(leaf) else leaf.word for leaf in tree.leaves]
+        if any(words):
+            yield _phrase_tree(tree, words)
 
-    def finished(self) -> PhraseTree:
-        phrases = [phrase for phrase in self.phrases if phrase]
-        return PhraseTree(self.words, self.tags, phrases, self.line)
 
-    def _begin(self) -> None:
-        if self.open:
-            parent = self.open[-1]
-            if parent.word:
-                raise _Broken(f"{parent.word[:40]!r} lacks its tag or closing bracket.")
-            if parent.label in _OUTER and not self._is_outermost(parent):
-                raise _Broken(
-                    "a phrase has no label, or a tree starts inside another, which "
-                    "then lacks a closing bracket."
-                )
-            parent.has_children = True
-        self.open.append(_Node(len(self.words), len(self.phrases)))
-        self.phrases.append(None)
+def _is_empty(leaf: Node) -> bool:
+    return leaf.label == "-NONE-" or bool(_TRACE.fullmatch(leaf.word))
 
-    def _is_outermost(self, node: _Node) -> bool:
-        """Perhaps inside another outer bracket, as in `( (ROOT ...))`."""
-        return not node.place or (node.place == 1 and self.open[0].label in _OUTER)
 
-    def _end(self, node: _Node) -> None:
-        if node.word:
-            is_name = node.label == "ID" and [n.label for n in self.open] == [""]
-            if not (node.label == "-NONE-" or is_name or _TRACE.fullmatch(node.word)):
-                self.words.append(node.word)
-                self.tags.append(node.label)
-            if len(self.words) > MAX_SENTENCE_WORDS:
-                raise _Broken(
-                    f"the tree is past the limit of {MAX_SENTENCE_WORDS:,} words. "
-                    "Perhaps it lacks a closing bracket."
-                )
-        elif not node.has_children:
-            raise _Broken(
-                f"({node.label[:40]}) lacks a word or its tag. A word that is a "
-                "bracket must be written -LRB- or -RRB-."
-            )
-        elif node.label not in _OUTER and node.start < len(self.words):
-            label = nfc(_FUNCTION_TAGS.sub("", node.label))
-            self.phrases[node.place] = Phrase(node.start, len(self.words), label)
+def _phrase_tree(tree: WrittenTree, words: list[str]) -> PhraseTree:
+    """There is a word for each leaf, and it is empty for one that is dropped."""
+    places = list(accumulate(map(bool, words), initial=0))
+    phrases = []
+    for node in tree.nodes:
+        start, stop = places[node.start], places[node.stop]
+        is_root = node.is_outer and stop == places[-1]
+        if not node.has_children or start == stop or is_root:
+            continue
+        if (label := _category(node.label)) not in ROOTS:
+            phrases.append(Phrase(start, stop, label))
+    tags = [leaf.label for leaf, word in zip(tree.leaves, words) if word]
+    return PhraseTree(list(filter(None, words)), tags, phrases, tree.line)
+
+
+def _category(label: str) -> str:
+    is_name = label.startswith("-") and label.endswith("-")
+    return nfc(escape(label if is_name else _FUNCTION_TAGS.sub("", label)))
 
 
 def unescape(word: str) -> str:
     """A leaf as the text has it. Trees keep theirs as they were written."""
-    if word in ("``", "''"):
-        return '"'
+    if word in _ESCAPED_WORDS:
+        return _ESCAPED_WORDS[word]
     return word_form(_ESCAPED.sub(lambda found: _ESCAPES[found[0]], word)) or word
 
 

@@ -1,45 +1,35 @@
-"""The formats that input may have, and which of them a file is in."""
+"""Chooses the reader for a file that may be in any of several formats."""
 
-import re
-from enum import StrEnum
-from itertools import chain, islice
-from pathlib import Path
+from .catalog import PROSE, Format, Lines, identify
+from .signs import after_remarks
+from .text import ANY_TEXT
 
-from .brackets import REMARK, is_bracketed
-from .text import Lines
+__all__ = ["TREES", "Format", "choose_format", "guess_format"]
 
-_CONLLU = re.compile(r"# *(sent_id|text|global\.columns) *=|\d+([-.]\d+)?(\t[^\t]*){9}")
-_CONLLU_NAME = re.compile(r"\.conll\w*(\.(gz|bz2|xz|zst))?$", re.IGNORECASE)
-# The root or an unlabelled bracket around a phrase, or a phrase around a tagged word.
-_TREE = re.compile(
-    r"\s*\(\s*((ROOT|TOP)?\s*\([A-Z]\S*|[A-Z]\S*)\s*(\([^\s()]+\s*)*"
-    r"\([^\s()]+\s+[^\s()]+\)\s*[()]"
-)
-_PEEK_LINES = 100
+TREES = "CoNLL-U or trees in brackets"
 
-
-class Format(StrEnum):
-    text = "text"
-    lines = "lines"
-    tokens = "tokens"
-    conllu = "conllu"
-    brackets = "brackets"
+_AS_PROSE = " If it is prose, say so with -f text."
 
 
 def guess_format(
-    name: str, lines: Lines, expects_trees: bool = False
+    name: str, lines: Lines, expects_trees: bool = False, *, hint: str = ""
 ) -> tuple[Format, Lines]:
-    """CoNLL-U or brackets by the suffix and the first lines. Else text."""
-    seen = []
-    for number, line in lines:
-        seen.append((number, line))
-        if len(seen) == _PEEK_LINES or (line.strip() and not REMARK.match(line)):
-            break
-    if seen and seen[-1][1].lstrip().startswith("("):
-        start = [seen[-1], *islice(lines, _PEEK_LINES)]
-        seen[-1:] = start
-        is_named = expects_trees or is_bracketed(Path(name))
-        if is_named or _TREE.match(" ".join(line[:1000] for _, line in start)):
-            return Format.brackets, chain(seen, lines)
-    conllu = _CONLLU_NAME.search(name) or any(_CONLLU.match(line) for _, line in seen)
-    return Format.conllu if conllu else Format.text, chain(seen, lines)
+    """By the suffix and the first lines. A format without a reader is refused."""
+    found, start, lines = identify(name, lines)
+    if expects_trees and found is PROSE and after_remarks(start).startswith("("):
+        return Format.brackets, lines
+    if not found.reader:
+        raise found.refusal(name, TREES if expects_trees else ANY_TEXT, hint)
+    return found.reader, lines
+
+
+def choose_format(
+    name: str, lines: Lines, given: Format | None
+) -> tuple[Format, Lines]:
+    """For a command with the option `--format`, which has the last word."""
+    if not given:
+        return guess_format(name, lines, hint=_AS_PROSE)
+    found, _, lines = identify("", lines)  # by its start alone
+    if given in (Format.conllu, Format.brackets) and not found.reader:
+        raise found.refusal(name, ANY_TEXT)
+    return given, lines

@@ -11,6 +11,7 @@ from xopen import xopen
 
 from ..errors import XlingError
 from ..files import atomic
+from .catalog import DOCBIN, by_suffix, compression
 from .conllu import Sentence
 from .docbin import DocWriter
 from .text import STDIN
@@ -30,13 +31,21 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
         with path.open("ab") as device:
             yield device
     else:
-        with atomic(path.resolve()) as scratch, xopen(scratch, "wb", threads=0) as file:
+        with (
+            atomic(path.resolve()) as scratch,
+            xopen(scratch, "wb", threads=0, format=compression(path)) as file,
+        ):
             yield file
 
 
 @contextmanager
 def open_output(path: Path) -> Iterator[Write]:
     """A DocBin for `.spacy`, and else the sentences as text."""
+    if (named := by_suffix(path)) and not named.is_written:
+        raise XlingError(
+            f"{path} would be {named.name}, which cannot be written. End the name in "
+            ".conllu, in .spacy for a DocBin, or in .mrg for brackets."
+        )
     with open_bytes(path) as file:
         if is_docbin(path):
             docs = DocWriter()
@@ -49,7 +58,7 @@ def open_output(path: Path) -> Iterator[Write]:
 
 
 def is_docbin(path: Path) -> bool:
-    return ".spacy" in path.suffixes
+    return by_suffix(path) is DOCBIN
 
 
 def is_stream(path: Path) -> bool:

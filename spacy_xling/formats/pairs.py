@@ -9,11 +9,11 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..errors import XlingError
+from .catalog import CONLLU, PROSE, identify
 from .cells import split_lines
 from .conllu import Sentence, parse_conllu
 from .conllu_docs import sentence_to_doc
-from .detection import Format, guess_format
-from .text import Lines, describe, read_lines
+from .text import ANY_TEXT, Lines, describe, read_lines, read_pair_lines
 
 
 class Entry(NamedTuple):
@@ -43,7 +43,7 @@ def read_pairs(
     """A blank line is a pair with empty sides, unless it is at a file's end."""
     if second is None:
         name = describe(first)
-        lines = _without_blank_end(read_lines(first, encoding))
+        lines = _without_blank_end(read_pair_lines(first, encoding))
         for number, source, target, links in split_lines(
             name, lines, has_links=columns == 3
         ):
@@ -75,9 +75,11 @@ def read_side(
     path: Path, encoding: str, read: ReadSentences = _read_gold
 ) -> Iterator[tuple[int, Any]]:
     """Each line, or each sentence of CoNLL-U, with the number of its line."""
-    format, lines = guess_format(describe(path), read_lines(path, encoding))
-    if format is Format.conllu:
+    found, _, lines = identify(describe(path), read_lines(path, encoding))
+    if found is CONLLU:
         return ((s.line, s) for s in read(path, encoding, lines))
+    if found is not PROSE:
+        raise found.refusal(describe(path), ANY_TEXT)
     return ((number, " ".join(line.split())) for number, line in lines)
 
 

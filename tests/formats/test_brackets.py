@@ -39,7 +39,10 @@ def test_a_tree_on_paper():
         CLEAN[6:-1],
         CLEAN.replace("ROOT", "TOP"),
         CLEAN.replace("ROOT ", ""),
+        *(CLEAN.replace("ROOT", root) for root in ("S1", "START", "VROOT", "top")),
         f"( {CLEAN} )",
+        f"(TOP (S1 {CLEAN}))",
+        f"/~*\nThe (ferry\n*~/\n// a)\n/* b */ {CLEAN}",
         CLEAN.replace(" (", "(").replace(")", " )\t"),
         f"# id 1\n<S ID=1>\n{CLEAN}\n</S>\n\n",
         f"( {CLEAN[6:-1]}\n  (ID 12_a;JP))",
@@ -52,6 +55,40 @@ def test_a_tree_on_paper():
 )
 def test_treebanks_as_they_come(text):
     assert format_tree(tree_of(text)) == CLEAN
+
+
+@pytest.mark.parametrize(
+    "tagged",
+    ["NP*SBJ", "NP*SBJ-1", "NP=2", "NP;{a}", "NP:SB", "NP_SBJ", "NP_1", "NP^S", "NP#a"],
+)
+def test_function_tags_are_cut_off(tagged):
+    assert tree_of(CLEAN.replace("NP", tagged)) == tree_of(CLEAN)
+
+
+@pytest.mark.parametrize(
+    "label",
+    ["S*", "*S*", "-LRB-", "N-bar", "WH_NP", "S+VP", "S/NP", "grup.nom", "S1", "top"],
+)
+def test_a_label_keeps_its_own_marks(label):
+    tree = tree_of(f"(ROOT ({label} (PRO-N a)) (N*X=1 b))")
+    assert (tree.phrases, tree.tags) == ([(0, 1, label)], ["PRO-N", "N*X=1"])
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (r"(S (P (L \() (N a) (R \))) (N b))", "( a ) b"),
+        ("(S (P (N 1)\n      (R \\)))\n   (N b)\n)", "1 ) b"),
+        (r"(S (N boat\(s\)) (X :-\) ) (L \[))", "boat(s) :-) ["),
+        (r"(S (SYM \) (NP (N a\)) (. \))", "\\ a\\ \\"),
+    ],
+)
+def test_a_backslash_escapes_a_bracket_or_is_a_word(text, words):
+    tree, following = trees_of(f"{text}\n{CLEAN}")
+    assert " ".join(map(unescape, tree.words)) == words
+    assert tree.phrases[0] == (0, len(tree.words), "S")
+    assert format_tree(following) == CLEAN
+    assert format_tree(tree_of(format_tree(tree))) == format_tree(tree)
 
 
 def test_a_line_of_a_tree_is_no_comment():
@@ -69,10 +106,12 @@ def test_a_line_of_a_tree_is_no_comment():
         ("(S (DT a (NN ferry)))", "line 2: 'a' lacks its tag or closing"),
         ("(S (PUNCT ))", r"line 2: \(PUNCT\) lacks a word .* -RRB-"),
         ("(S ((NN a) (NN b)))", "line 2: a phrase has no label"),
+        ("(S1 (S (N a)\n(S1 (N b))", "line 3, .* a tree starts inside another"),
+        ("/* a", r"line 2: no \*/ ends this comment"),
         ("The ferry.", "line 2: 'The' stands outside any tree"),
         ("(S " + "(X a) " * 2001, "line 2: .* limit of 2,000 words"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_broken_tree_names_its_line(broken, message):
     with pytest.raises(XlingError, match=f"t.mrg, {message}"):
@@ -111,7 +150,17 @@ def test_any_word_stays_one_leaf(words):
         ("a.mrg.gz", "(s (n a))", Format.brackets),
         ("a.txt", "(The ferry (the old one) is late.)", Format.text),
         ("a.txt", "(A) (B c) is late", Format.text),
-        ("a.tree", "The ferry is late.", Format.text),
+        ("a.txt", "(See (Smith 2000) for more.)", Format.text),
+        ("a.txt", "((laughs))\nWe wait.", Format.text),
+        ("a.mrg.txt", "The ferry is late.", Format.text),
+        ("a.tree", "The ferry is late.", Format.brackets),
+        ("a.mrg", "# text = Ja", Format.conllu),
+        ("a", "(s1 (s (np (n a)) (v b)))", Format.brackets),
+        ("a", "(START (S (NP the ferry) (VP is late)))", Format.brackets),
+        ("a", r"(ROOT (S (-LRB- \() (-RRB- \))))", Format.brackets),
+        ("a", f"17\t{CLEAN}", Format.brackets),
+        ("a", f'<DOC id="1">\n<S>\n{CLEAN}\n</S>', Format.brackets),
+        ("a", "/*\nA saga\n*/\n( (CODE <P_1>))\n( (FW a) (ID b))", Format.brackets),
     ],
 )
 def test_telling_trees_from_text(name, text, format):

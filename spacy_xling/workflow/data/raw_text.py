@@ -9,9 +9,10 @@ from typing import Any
 
 from ...errors import XlingError
 from ...files import checksum
+from ...formats.catalog import CONLLU, PROSE
 from ...formats.conllu import Sentence
 from ...formats.pairs import read_pairs
-from ...formats.text import is_parallel, read_lines, read_translations
+from ...formats.text import is_parallel, read_as, read_translations
 from ...pipeline.segmentation.paragraphs import unwrapped
 
 
@@ -64,7 +65,7 @@ def first_lines(lines: Iterable[str], chars: int) -> Iterator[str]:
 def _plain_lines(path: Path, encoding: str) -> Iterator[str]:
     """A later tab is just a space, but one in the first line gives away a table."""
     checked = False
-    for number, line in read_lines(path, encoding):
+    for number, line in read_as(path, encoding, PROSE.name, PROSE, CONLLU):
         if not checked and line.strip() and not line.startswith("#"):
             checked = True
             if sum(bool(cell.strip()) for cell in line.split("\t")) > 1:
