@@ -13,7 +13,7 @@ ROOTS = ("", "ROOT", "TOP", "VROOT")  # which no phrase has as its label
 _OTHER_ROOTS = ("S1", "START")
 
 # A no-break space may be part of a word.
-_SYMBOL = re.compile(r"[()]|(?:\\\(|[^() \t\r\f\v])++")
+_SYMBOL = re.compile(r"[()]|(?:[^()\\ \t\r\f\v]++|\\\(?)++")
 _ESCAPING_SYMBOL = re.compile(r"[()]|(?:\\\(|\\\)(?!\s*+\()|[^() \t\r\f\v])++")
 _BLOCK_LINES = 5 * MAX_SENTENCE_WORDS
 

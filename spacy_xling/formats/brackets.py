@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import accumulate, chain, islice, zip_longest
 from pathlib import Path
 
@@ -71,6 +72,7 @@ def _phrase_tree(tree: WrittenTree, words: list[str]) -> PhraseTree:
     return PhraseTree(list(filter(None, words)), tags, phrases, tree.line)
 
 
+@lru_cache(maxsize=4096)
 def _category(label: str) -> str:
     is_name = label.startswith("-") and label.endswith("-")
     return nfc(escape(label if is_name else _FUNCTION_TAGS.sub("", label)))
