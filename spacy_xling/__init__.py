@@ -6,8 +6,8 @@ from spacy.language import Language
 
 from . import extensions  # noqa: F401  (registers Token._.head_prob and the others)
 from .errors import XlingError
+from .version import __version__
 
-__version__ = "0.3.0"
 __all__ = ["XlingError", "__version__", "load"]
 
 

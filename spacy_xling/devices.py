@@ -3,6 +3,7 @@ import gc
 import os
 import platform
 from functools import cache
+from importlib.util import find_spec
 
 import torch
 from thinc.api import require_gpu, set_gpu_allocator
@@ -19,6 +20,11 @@ def use_gpu(number: int) -> None:
         return
     if not torch.cuda.is_available():
         raise XlingError(f"Cannot use GPU {number}: this torch finds no CUDA device.")
+    if not find_spec("cupy"):
+        major = str(torch.version.cuda).partition(".")[0]
+        raise XlingError(
+            f"Cannot use GPU {number} without CuPy: pip install cupy-cuda{major}x"
+        )
     try:
         require_gpu(number)
     except (ValueError, RuntimeError) as error:

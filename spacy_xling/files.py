@@ -7,28 +7,46 @@ import shutil
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import Any
+
+from .scratch import scratch_folder
 
 
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
     """Yield a scratch path that replaces `path` only if the block succeeds.
 
-    The scratch name keeps the suffix, by which writers choose their compression.
-    A file that is replaced keeps its mode, and no one else can read the draft.
+    The draft has the same name, by whose suffix writers choose their compression.
+    A file that is replaced keeps its mode.
     """
-    path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{os.getpid()}.{path.name}")
-    try:
-        if path.exists():
-            scratch.touch(0o600)
-        yield scratch
+    with scratch_folder(path.parent) as folder:
+        yield (draft := folder / path.name)
         with suppress(FileNotFoundError):
-            shutil.copymode(path, scratch)
-        scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)
+            shutil.copymode(path, draft)
+        draft.replace(path)
+
+
+def move_beside(draft: Path, path: Path) -> Path:
+    """Move a file or a folder to `path`, or if that is taken, to a name like it.
+
+    It replaces nothing but an empty folder, even if another process has the same aim.
+    """
+    stem, dot, suffixes = path.name.partition(".")
+    numbers = count(2)
+    while True:
+        try:
+            if not draft.is_dir():
+                path.touch(exist_ok=False)
+                return draft.replace(path)
+            with suppress(FileNotFoundError):
+                path.rmdir()
+            return draft.rename(path)
+        except OSError:
+            if not os.path.lexists(path):
+                raise
+        path = path.with_name(f"{stem}-{next(numbers)}{dot}{suffixes}")
 
 
 def write_json(path: Path, data: Any) -> None:

@@ -12,6 +12,11 @@ PRESENTATION = regex.compile(
     r"\p{dt=Wide}\p{dt=Narrow}\ufb00-\ufb4f]&&[\p{L}\p{N}]]"
     r"|\u0640(?<=[\p{L}\p{M}]\u0640)"
 )
+_DIACRITIC = regex.compile(r"(?V1)[\P{ccc=0}--\p{InSC=Vowel_Dependent}]")
+# The last is the dot that a capital İ leaves on its small letter.
+_NOT_SPELLING = regex.compile(
+    r"[^\p{L}\p{M}\p{N}]|[\p{Default_Ignorable_Code_Point}\p{Me}]|(?<=i)\u0307"
+)
 
 
 def plain_letters(text: str) -> str:
@@ -26,3 +31,23 @@ def plain_letters(text: str) -> str:
 def plain_letter(char: str) -> str:
     """For a match of `PRESENTATION`. It may stand for several letters, or for none."""
     return unicodedata.normalize("NFKC", char).replace(" ", "").replace("\u0640", "")
+
+
+def is_letter(char: str) -> bool:
+    """Unlike `str.isalpha`, it counts vowel signs and tone marks."""
+    return unicodedata.category(char)[0] in "LM"
+
+
+def is_word_char(char: str) -> bool:
+    """A letter or a digit."""
+    return unicodedata.category(char)[0] in "LMN"
+
+
+def without_diacritics(text: str) -> str:
+    """An abugida's vowel signs stay, since no writer leaves those out."""
+    return _DIACRITIC.sub("", unicodedata.normalize("NFD", text))
+
+
+def sentence_key(text: str) -> str:
+    """Equal for sentences that differ only in case, spacing and punctuation."""
+    return plain_letters(_NOT_SPELLING.sub("", plain_letters(text).casefold()))

@@ -23,8 +23,6 @@ FEATURES = frozenset((
 # fmt: on
 
 ROOT = "ROOT"  # on a Doc; CoNLL-U has "root"
-LANGUAGE_CODE = r"[a-z]{2,3}"  # of ISO 639
-ANY_LANGUAGE = "mul"  # ISO 639's code for several languages
 
 # Soft hyphens, zero-width spaces and marks of direction, which only steer the layout.
 # The zero-width joiner and non-joiner are not among them, since they change a spelling.
@@ -53,13 +51,3 @@ def word_forms(texts: list[str]) -> list[str]:
     joined = "".join(texts)
     is_tidy = unicodedata.is_normalized("NFC", joined) and not INVISIBLE.search(joined)
     return list(map(str.strip if is_tidy else word_form, texts))
-
-
-def without_diacritics(text: str) -> str:
-    parts = unicodedata.normalize("NFD", text)
-    return "".join(char for char in parts if not unicodedata.combining(char))
-
-
-def sentence_key(text: str) -> str:
-    """Equal for sentences that differ only in case, spacing and punctuation."""
-    return "".join(filter(str.isalnum, nfc(text).casefold()))

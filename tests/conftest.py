@@ -6,6 +6,7 @@ import tempfile
 import pytest
 import spacy
 import torch
+from huggingface_hub import constants
 from hypothesis import settings
 
 from spacy_xling import cli
@@ -38,6 +39,16 @@ def pytest_collection_finish():
 def one_thread():
     """Tiny models gain nothing from more, and lose much on a busy machine."""
     torch.set_num_threads(1)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_notes(tmp_path_factory):
+    """Where a base notes the folder of its encoder."""
+    with pytest.MonkeyPatch.context() as patch:
+        folder = str(tmp_path_factory.mktemp("assets"))
+        patch.setattr(constants, "HF_ASSETS_CACHE", folder)
+        patch.setenv("HF_ASSETS_CACHE", folder)
+        yield
 
 
 @pytest.fixture(autouse=True)

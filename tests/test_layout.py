@@ -29,9 +29,27 @@ def imports():
             if isinstance(node, ast.ImportFrom):
                 relative = "." * node.level + (node.module or "")
                 module = resolve_name(relative, name.rpartition(".")[0])
-                own = {module, *(f"{module}.{alias.name}" for alias in node.names)}
-                found[name] |= own & SOURCES.keys()
+                found[name] |= {_home(module, alias.name) for alias in node.names}
+            elif isinstance(node, ast.Import):
+                found[name] |= {_home(alias.name, "") for alias in node.names}
+        found[name] -= {None}
     return found
+
+
+def _home(module, name):
+    """A name that is no module comes from the module, or from its `__init__`."""
+    places = (
+        f"{module}.{name}",
+        f"{module}.{name}.__init__",
+        module,
+        f"{module}.__init__",
+    )
+    return next((place for place in places if place in SOURCES), None)
+
+
+def test_a_name_from_a_package_counts_as_an_import_of_it():
+    assert _home("spacy_xling", "XlingError") == "spacy_xling.__init__"
+    assert _home("spacy_xling", "extensions") == "spacy_xling.extensions"
 
 
 def test_imports_flow_one_way(imports):

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import regex
 
+from ..encoder.hub import LABSE, VOCABULARY, WEIGHTS, XLMR, is_here, local_copy
 from ..encoder.pieces import word_pieces
 from ..errors import XlingError
+from ..languages import standard_code
 from . import stored
-from .stored import AUTO, Base, standard_code
+from .stored import AUTO, Base
 
-LABSE = "sentence-transformers/LaBSE"
-XLMR = "FacebookAI/xlm-roberta-base"
 # The languages that XLM-R's model card lists and LaBSE's does not, with the varieties
 # of Oromo and Pashto that have codes of their own.
 ONLY_XLMR = frozenset(("br", "om", "ps", "sa", "sd", "gax", "hae", "orc", "pbt", "pst"))
@@ -48,18 +48,35 @@ def has_base(encoder: str) -> bool:
 
 def choose_encoder(lang: str, text: str = "") -> str:
     """An encoder cuts the words of a language that it knows into fewer pieces."""
+    by_code = XLMR if standard_code(lang) in ONLY_XLMR else LABSE
     words = _WORD.findall(text)
-    if len(words) >= LEAST_WORDS:
+    if len(words) >= LEAST_WORDS and _may_compare(by_code):
         ratio = pieces(XLMR, words) / pieces(LABSE, words)
         if not FAVOURS_XLMR < ratio < FAVOURS_LABSE:
             return XLMR if ratio <= FAVOURS_XLMR else LABSE
-    return XLMR if standard_code(lang) in ONLY_XLMR else LABSE
+    return by_code
+
+
+def fetch_vocabularies(encoder: str) -> None:
+    """With the first download of either encoder, so that text can choose offline."""
+    from ..encoder.repository import loading
+
+    if encoder in (LABSE, XLMR) and not is_here(encoder, WEIGHTS):
+        for name in LABSE, XLMR:
+            with loading(name):
+                local_copy(name, VOCABULARY)
+
+
+def _may_compare(encoder: str) -> bool:
+    """Once that encoder is here, nothing may wait for the hub."""
+    has_both = all(is_here(name, VOCABULARY) for name in (LABSE, XLMR))
+    return has_both or not is_here(encoder, WEIGHTS)
 
 
 def pieces(encoder: str, words: list[str]) -> int:
     """A word with an unknown piece counts as one piece for each of its characters."""
     from ..encoder.loading import load_vocabulary  # transformers is slow to import
 
-    vocabulary = load_vocabulary(encoder)
+    vocabulary = load_vocabulary(encoder)._replace(respells=False)
     found, unknown = word_pieces(vocabulary, words), vocabulary.unknown_id
     return sum(len(word if unknown in found[word] else found[word]) for word in words)

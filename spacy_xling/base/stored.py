@@ -1,17 +1,20 @@
 """A base on disk: a spaCy pipeline of a tagger and a parser, without its encoder."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import spacy
-from langcodes import standardize_tag
+from huggingface_hub import constants
 from pydantic import BaseModel
 from spacy.language import Language
 
+from ..encoder.hub import PINNED, local_copy
 from ..errors import XlingError, first_line
-from ..files import checksum, fingerprint, read_json
+from ..files import checksum, fingerprint, read_json, write_json
+from ..languages import standard_code
 
 if TYPE_CHECKING:  # transformers is slow to import
     from ..encoder.frozen import FrozenTransformer
@@ -23,7 +26,6 @@ IN_BASE = (
     "very sentences. So a score here says nothing about a language without a treebank."
 )
 COMPONENTS = ("pgn_tagger", "biaffine_parser")
-_WRITTEN_STANDARDS = {"nb": "no", "nn": "no"}
 
 
 class Facts(BaseModel, frozen=True):
@@ -32,6 +34,9 @@ class Facts(BaseModel, frozen=True):
     encoder: str
     layers: list[int]
     encoder_checksum: str
+    encoder_cutting: str | None = None
+    encoder_commit: str | None = None  # of one from the hub
+    encoder_note: str | None = None  # of one in a folder: see `note_folder`
     languages: list[str]  # that it learned from
     license: str
 
@@ -44,13 +49,16 @@ class Base:
     @classmethod
     def at(cls, folder: Path) -> Self:
         try:
-            return cls(
-                folder, Facts(**read_json(folder / "meta.json")["xling"]["base"])
-            )
+            facts = Facts(**read_json(folder / "meta.json")["xling"]["base"])
         except (OSError, ValueError, KeyError, TypeError):
             raise XlingError(
                 f"{folder} is not a base. The workflow `base` writes one into bases/."
             ) from None
+        if facts.encoder_note:
+            with suppress(OSError, ValueError):
+                found = {"encoder": read_json(_note(facts.encoder_note))}
+                facts = facts.model_copy(update=found | {"encoder_note": None})
+        return cls(folder, facts)
 
     @cached_property
     def identity(self) -> str:
@@ -65,10 +73,22 @@ class Base:
 
     def encoder_name(self, asked: str) -> str:
         """A user may name a copy of the encoder, such as a folder."""
-        return self.facts.encoder if asked == AUTO else asked
+        name, commit = self.facts.encoder, self.facts.encoder_commit
+        if asked != AUTO and (
+            Path(asked).is_dir() or asked not in (name, Path(name).name)
+        ):
+            return asked
+        if self.facts.encoder_note:
+            raise XlingError(
+                f"The base in {self.folder} was trained on an encoder in a folder "
+                f"called {name!r}. Name a copy of that folder as `encoder`."
+            )
+        return f"{name}@{commit}" if commit and commit != PINNED.get(name) else name
 
     def learned_from(self, lang: str) -> bool:
-        return standard_code(lang) in map(standard_code, self.facts.languages)
+        code = standard_code(lang)
+        code = "nb" if code == "nn" else code  # UD has both standards under `no`
+        return code in map(standard_code, self.facts.languages)
 
     def pipeline(self, **options: Any) -> Language:
         """Its tagger and parser. The options are those of `spacy.load`."""
@@ -81,19 +101,27 @@ class Base:
 
     def check(self, encoder: "FrozenTransformer") -> None:
         """On any other encoder's features, the base would give nonsense."""
-        if encoder.checksum() != self.facts.encoder_checksum:
+        cuts_alike = self.facts.encoder_cutting in (None, encoder.cutting())
+        if encoder.checksum() != self.facts.encoder_checksum or not cuts_alike:
             raise XlingError(
                 f"The encoder {encoder.source!r} is not the {self.facts.encoder} that "
-                "the base was trained on: its weights or its vocabulary differ. "
-                "Download it again, or train a base on it with the workflow `base`."
+                "the base was trained on: its weights or its tokenizer differ. "
+                f"Replace the files in {local_copy(encoder.source)} with the right "
+                "ones, or train a base on it with the workflow `base`."
             )
+
+
+def note_folder(encoder: Path) -> str:
+    """Note on this machine where an encoder lies, so that no base holds its path."""
+    key = fingerprint(path := str(encoder.resolve()))
+    with suppress(OSError):  # the user can still name the folder
+        write_json(_note(key), path)
+    return key
+
+
+def _note(key: str) -> Path:
+    return Path(constants.HF_ASSETS_CACHE, "spacy_xling", f"{fingerprint(key)}.json")
 
 
 def shipped() -> list[Base]:
     return [Base.at(path.parent) for path in sorted(SHIPPED.glob("*/meta.json"))]
-
-
-def standard_code(lang: str) -> str:
-    """One code for each language: `fi` for `fin`, and `ar` for `arb`."""
-    code = standardize_tag(lang, macro=True)
-    return _WRITTEN_STANDARDS.get(code, code)

@@ -10,6 +10,7 @@ from spacy.util import minibatch
 
 from ..errors import XlingError, listed
 from ..formats.conllu import Sentence
+from ..formats.guesses import forget_guesses
 from ..formats.links import Link, parse_links
 from ..formats.overwriting import protect
 from ..formats.pairs import Entry, read_pairs
@@ -46,6 +47,9 @@ def read_gold(
 ) -> list[GoldPair]:
     """Links come from a third column or from `links`, and trees from CoNLL-U."""
     entries = list(read_pairs(first, second, encoding, columns=3))
+    for side in (side for entry in entries for side in entry[:2]):
+        if isinstance(side, Sentence):
+            forget_guesses(side)
     lines = [(entry.where, entry.links) for entry in entries]
     if links:
         if given := next((entry for entry in entries if entry.links), None):

@@ -22,11 +22,12 @@ from ..formats.aligned_folder import (
 from ..formats.brackets import format_tree
 from ..formats.conllu import Sentence
 from ..formats.conllu_docs import add_comments, annotate
-from ..formats.conllu_input import read_input
+from ..formats.conllu_input import Kept, given_cells, read_input
+from ..formats.guesses import mark_guesses
 from ..formats.links import format_links
 from ..formats.overwriting import protect
 from ..formats.pairs import Entry, read_pairs, to_doc
-from ..formats.text import is_pipe
+from ..formats.text import describe, is_pipe
 from ..pipeline.inspection import forget_tags
 from ..pipeline.loading import factories, load_pipeline
 from ..progress import progress
@@ -58,11 +59,15 @@ def align_files(
     source, target = (load_pipeline(model, subtypes) for model in models)
     aligner = Aligner(source, target, weights)
     protect([*inputs, weights], *(folder / name for name in _files(aligner)))
-    entries = _forgetting_tags(aligner, read()) if overwrite else read()
+    kept = Kept(), Kept()
+    entries = _with_given_tags(aligner, read(), overwrite, kept)
     if (first := next(entries, None)) is None:
         raise XlingError(f"{inputs[0]} has no text.")
     entries = chain([first], entries)
-    return align_entries(aligner, entries, folder, total, tokenized, confidence)
+    counts = align_entries(aligner, entries, folder, total, tokenized, confidence)
+    for own, path in zip(kept, filter(None, inputs)):
+        own.tell(describe(path), overwrite)
+    return counts
 
 
 def align_entries(
@@ -112,11 +117,15 @@ def _check(
     return total
 
 
-def _forgetting_tags(aligner: Aligner, entries: Iterator[Entry]) -> Iterator[Entry]:
+def _with_given_tags(
+    aligner: Aligner, entries: Iterator[Entry], overwrite: bool, kept: Iterable[Kept]
+) -> Iterator[Entry]:
     for entry in entries:
-        for nlp, side in zip(aligner.pipelines, (entry.source, entry.target)):
+        for nlp, side, own in zip(aligner.pipelines, entry[:2], kept):
             if isinstance(side, Sentence):
-                forget_tags(nlp, side)
+                if overwrite:
+                    forget_tags(nlp, side)
+                own.add(side)
         yield entry
 
 
@@ -156,8 +165,9 @@ def _brackets(doc: Doc) -> str:
 
 def _conllu(given: str | Sentence, doc: Doc, number: int, confidence: bool) -> str:
     if isinstance(given, Sentence):
-        sentence = annotate(given, doc[:], confidence)
+        cells, sentence = given_cells(given), annotate(given, doc[:], confidence)
     else:
-        sentence = whole_sentence(doc, confidence)
+        cells, sentence = None, whole_sentence(doc, confidence)
     add_comments(sentence, number)
+    mark_guesses(sentence, cells)
     return str(sentence)

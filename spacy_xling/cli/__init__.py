@@ -1,15 +1,16 @@
 """The `xling` command."""
 
 import os
+import signal
 import sys
 import warnings
 from typing import Annotated, Any
 
 import typer
 
-from .. import __version__
 from ..devices import limit_kernel_caches
 from ..errors import XlingError
+from ..version import __version__
 from ..workflow.variable_help import command_help
 from .align import align, fit
 from .evaluate import evaluate
@@ -58,7 +59,15 @@ def _one_line(message: Warning | str, *args: Any, **kwargs: Any) -> str:
     return f"Warning: {message}\n"
 
 
+def _stop(number: int, frame: object) -> None:
+    """As an exception, so that unfinished files are removed on the way out."""
+    sys.exit(128 + number)
+
+
 def main() -> None:
+    for name in {"SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
+        if signal.getsignal(signal.Signals[name]) == signal.SIG_DFL:  # unlike nohup's
+            signal.signal(signal.Signals[name], _stop)
     warnings.formatwarning = _one_line
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     limit_kernel_caches()

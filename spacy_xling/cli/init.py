@@ -3,6 +3,7 @@ from typing import Annotated
 
 import typer
 
+from ..languages import language_code
 from ..workflow.project import write_project
 
 File = Annotated[Path | None, typer.Option(help="Sets the variable of this name.")]
@@ -24,6 +25,7 @@ def init(
     phrases_test: File = None,
 ) -> None:
     """Write a project that is ready for `spacy project run selftrain`."""
+    lang = language_code(lang)
     files = {
         "raw": raw,
         "pos_corpus": pos_corpus,

@@ -1,8 +1,9 @@
 """A frozen Hugging Face encoder that gives each word its pooled hidden layers."""
 
+import warnings
 import zlib
 from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain, islice, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -18,19 +19,20 @@ from thinc.api import Model, get_torch_default_device, torch2xp
 from thinc.types import Floats3d
 from torch import Tensor, nn
 
-from .. import __version__
 from ..devices import guard_forks
 from ..doc_arrays import sentence_lengths, split_by_doc, words_of
 from ..errors import XlingError
 from ..files import fingerprint
+from ..version import __version__
 from .backends.integer import PEAKS
 from .backends.packed import is_bert
 from .backends.precision import has_bfloat16, has_integers
 from .backends.runners import Runner, calibrate, make_runner
 from .batching import by_length
+from .casing import recased
 from .compact import ByteEmbedding, CompactShim
 from .loading import load_encoder
-from .pieces import Vocabulary, windows, word_pieces
+from .pieces import Vocabulary, lacking_script, speller, windows, word_pieces
 from .pruning import Narrow, install, narrowed
 from .repository import encoder_release
 from .trimming import trim_vocabulary
@@ -38,8 +40,10 @@ from .trimming import trim_vocabulary
 PRECISIONS = ("auto", *PEAKS, "bfloat16", "float32")
 GPU_BATCHES = 16  # how many of a processor's batches make one on a GPU
 # Raise it with any change to the features, or users go on with those in their caches.
-REVISION = 1
+REVISION = 2
 CALIBRATION = Path(__file__).with_name("calibration.txt")
+_SAMPLE_WORDS = 20
+_PROBE = "Élan ÜBER niño, Паром 渡轮 लड़की ١٢ don't."
 
 # Apart from the model, which must stay fit to be pickled.
 _runners: WeakKeyDictionary[nn.Module, Runner] = WeakKeyDictionary()
@@ -84,6 +88,7 @@ class FrozenTransformer(Model[list[Doc], list[Floats3d]]):
         self.source = name
         self.asked_precision = precision
         self.batch_pieces = batch_pieces
+        self._has_told_of_script = False
 
     @property
     def hf(self) -> Any:
@@ -135,9 +140,8 @@ class FrozenTransformer(Model[list[Doc], list[Floats3d]]):
         }
         texts = self.vocabulary.backend.to_str(), _calibration_text()
         sums = [zlib.crc32(text.encode()) for text in texts]
-        facts = [weights, sums, self.attrs["layers"], self.precision]
-        # The caches of the first revision have none in their names.
-        return fingerprint(facts if REVISION == 1 else [*facts, REVISION])
+        settings = [self.attrs["layers"], self.precision, self.vocabulary.respells]
+        return fingerprint([weights, sums, settings, REVISION])
 
     def checksum(self) -> str:
         """Tells one encoder from another, on any machine and with any transformers.
@@ -153,12 +157,18 @@ class FrozenTransformer(Model[list[Doc], list[Floats3d]]):
         in_order = "\n".join(sorted(pieces, key=pieces.__getitem__))
         return fingerprint([sums, zlib.crc32(in_order.encode())])
 
+    def cutting(self) -> str:
+        """The same for its tokenizer's settings, such as whether it keeps capitals."""
+        self.initialize()
+        return fingerprint(self.vocabulary.backend.encode(_PROBE).ids)
+
     def trim(self, alphabet: Collection[str], text: str = "") -> None:
         """Shrink the vocabulary to what a language needs. `text` is a sample of it."""
         model = self.hf.transformer
         old = model.get_input_embeddings()
         if isinstance(old, ByteEmbedding):
             self._ranges()
+            text = "".join(map(speller(self.vocabulary), text))
             backend, kept = trim_vocabulary(self.vocabulary.backend, alphabet, text)
             model.set_input_embeddings(ByteEmbedding(old.weight[kept], old.scale[kept]))
             model.config.vocab_size = len(kept)
@@ -182,6 +192,7 @@ class FrozenTransformer(Model[list[Doc], list[Floats3d]]):
         """The features of all the sentences' words, in one array."""
         if self.hf.transformer is None:
             raise XlingError("The encoder is not loaded. Call nlp.initialize() first.")
+        self._tell_of_script(sentences)
         wanted = self.attrs["layers"]
         total, device = sum(map(len, sentences)), self.hf.transformer.device
         features = torch.empty(total, *self.shape, dtype=torch.float16, device=device)
@@ -199,6 +210,24 @@ class FrozenTransformer(Model[list[Doc], list[Floats3d]]):
     def _hold(self, vocabulary: Vocabulary, model: Any) -> None:
         self.hf.layers[0].shims[0].hold(vocabulary, model)
 
+    def _tell_of_script(self, sentences: Sequence[Sequence[str]]) -> None:
+        """Once. A batch's first words show it, and cost little to look at."""
+        words = list(islice(chain.from_iterable(sentences), _SAMPLE_WORDS))
+        if self._has_told_of_script or all(map(str.isascii, words)):
+            return
+        if script := lacking_script(self.vocabulary, words):
+            self._has_told_of_script = True
+            reads = (
+                "reads it in Latin letters"
+                if self.vocabulary.respells
+                else "cannot read it"
+            )
+            warnings.warn(
+                f"The encoder's vocabulary lacks {script}, so it {reads}. Expect poor "
+                "trees until you have corrected some.",
+                stacklevel=1,
+            )
+
     def _batches(self, sentences: Sequence[Sequence[str]]) -> Iterator[list[Input]]:
         inputs, device = list(self._inputs(sentences)), self.hf.transformer.device
         budget = self.batch_pieces * (1 if device.type == "cpu" else GPU_BATCHES)
@@ -208,6 +237,7 @@ class FrozenTransformer(Model[list[Doc], list[Floats3d]]):
     def _inputs(self, sentences: Sequence[Sequence[str]]) -> Iterator[Input]:
         before, after = self.vocabulary.frame()
         limit = self._max_pieces() - len(before) - len(after)
+        sentences = [recased(self.vocabulary, words) for words in sentences]
         pieces = word_pieces(self.vocabulary, chain.from_iterable(sentences))
         total = 0
         for sentence in sentences:

@@ -12,6 +12,7 @@ from ..limits import MAX_INPUT_PIECES
 from .backends.packed import is_bert
 from .backends.stock import StockRunner
 from .compact import shrink
+from .hub import VOCABULARY, WEIGHTS, local_copy
 from .pieces import Vocabulary
 from .repository import encoder_config, loading
 
@@ -49,7 +50,7 @@ def load_vocabulary(name: str) -> Vocabulary:
 
 def _model(name: str, config: Any) -> Any:
     model, report = transformers.AutoModel.from_pretrained(
-        name,
+        local_copy(name, WEIGHTS),
         config=config,
         dtype=torch.float32,
         trust_remote_code=False,
@@ -80,13 +81,14 @@ def _try_out(name: str, model: Any, ids: list[int]) -> None:
 
 def _vocabulary(name: str) -> Vocabulary:
     tokenizer = transformers.AutoTokenizer.from_pretrained(
-        name, trust_remote_code=False
+        local_copy(name, VOCABULARY), trust_remote_code=False
     )
     backend = tokenizer.backend_tokenizer
     backend.no_padding()
     backend.no_truncation()
     limit = min(tokenizer.model_max_length, MAX_INPUT_PIECES)
-    return Vocabulary(backend, tokenizer.all_special_tokens, tokenizer.unk_token, limit)
+    special, unknown = tokenizer.all_special_tokens, tokenizer.unk_token
+    return Vocabulary(backend, special, unknown, limit, respells=True)
 
 
 # It takes seconds, and packaging loads a second copy of an encoder to trim it.

@@ -8,6 +8,7 @@ import srsly
 import torch
 from torch import Tensor
 
+from ..letters import is_letter
 from .backends.integer import round_rows
 from .loading import load_encoder
 from .pieces import Vocabulary, word_pieces
@@ -50,7 +51,8 @@ class PieceVectors(NamedTuple):
         backend = self.vocabulary.backend
         found = map(backend.id_to_token, range(backend.get_vocab_size()))
         words = {piece.removeprefix("▁"): None for piece in found if piece}
-        pieces = word_pieces(self.vocabulary, filter(str.isalpha, words))
+        spelt = (word for word in words if word and all(map(is_letter, word)))
+        pieces = word_pieces(self.vocabulary, spelt)
         return [word for word, ids in pieces.items() if len(ids) == 1]
 
     def table(self) -> Tensor:

@@ -1,15 +1,23 @@
 """From words to the encoder's pieces, and from sentences to its windows."""
 
+import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from typing import Any, NamedTuple, Self
 
+from anyascii import anyascii
 from tokenizers import Tokenizer
 
+from ..letters import is_letter, plain_letters
 from ..limits import MAX_WORD_PIECES
+from ..ud import word_form
 
 # WordPiece gives up on longer words, and the rest would be cut off anyway.
 _MAX_WORD_CHARS = 100
+# What follows the script in a character's name, as in OL CHIKI LETTER LA.
+_SCRIPT = re.compile(r" (?:SMALL|CAPITAL|LETTER|SYLLAB|VOWEL|SIGN|UNIFIED|CONSONANT)")
 
 
 class Window(NamedTuple):
@@ -28,6 +36,9 @@ class Vocabulary(NamedTuple):
     special: list[str]
     unknown: str | None
     max_pieces: int
+    # Whether words are read in their usual case, and unknown letters in Latin ones. A
+    # stored model that says nothing of it has learned from words as they are written.
+    respells: bool = False
 
     @property
     def unknown_id(self) -> int | None:
@@ -39,6 +50,10 @@ class Vocabulary(NamedTuple):
     @classmethod
     def from_plain(cls, plain: list[Any]) -> Self:
         return cls(Tokenizer.from_str(plain[0]), *plain[1:])
+
+    def split(self, word: str) -> list[int]:
+        """One by one: the threads of a batch would compete with torch's."""
+        return self.backend.encode(f" {word}", add_special_tokens=False).ids
 
     def frame(self) -> tuple[list[int], list[int]]:
         """The special pieces before and after a sentence."""
@@ -54,20 +69,50 @@ def word_pieces(vocabulary: Vocabulary, words: Iterable[str]) -> dict[str, list[
     special = set(map(backend.token_to_id, vocabulary.special)) - {unknown}
     space = backend.token_to_id("▁")
 
-    def split(text: str) -> list[int]:
-        # One by one: the threads of a batch would compete with torch's.
-        return backend.encode(f" {text}", add_special_tokens=False).ids
+    split, known = vocabulary.split, speller(vocabulary)
 
     pieces = {}
     for word in dict.fromkeys(words):
-        text = unicodedata.normalize("NFC", word)[:_MAX_WORD_CHARS]
+        text = plain_letters(word_form(word))[:_MAX_WORD_CHARS]
         ids = split(text)
+        if unknown in ids:
+            ids = split(text := "".join(map(known, text))[:_MAX_WORD_CHARS])
         if special.intersection(ids):  # SentencePiece vocabularies contain "</s>"
             ids = split(" ".join(text))
         if ids and ids[0] == space and not _follows_a_space(text):
             ids = ids[1:]
         pieces[word] = ids[:MAX_WORD_PIECES] or [unknown or 0]
     return pieces
+
+
+def speller(vocabulary: Vocabulary) -> Callable[[str], str]:
+    """Gives Latin letters for a character that has no piece, and any other as it is."""
+
+    @cache
+    def spelt(char: str) -> str:
+        is_symbol = unicodedata.category(char).startswith("S")  # whose name is a word
+        ids = vocabulary.split(f"{char} a{char}")  # at a word's start, and inside one
+        is_lacking = vocabulary.respells and vocabulary.unknown_id in ids
+        return anyascii(char) if is_lacking and not is_symbol else char
+
+    return spelt
+
+
+def lacking_script(vocabulary: Vocabulary, words: Iterable[str]) -> str | None:
+    """For a message: their script, if most of them have a letter without a piece."""
+    spelt = [word for word in words if word and all(map(is_letter, word))]
+    plain = vocabulary._replace(respells=False)
+
+    def unknown(texts: Iterable[str]) -> list[str]:
+        pieces = word_pieces(plain, texts).items()
+        return [text for text, ids in pieces if plain.unknown_id in ids]
+
+    if len(words := unknown(spelt)) <= len(set(spelt)) / 2:
+        return None
+    names = (unicodedata.name(char, "") for char in unknown("".join(words)))
+    scripts = Counter(_SCRIPT.split(name)[0].title() for name in names)
+    name = max(filter(None, scripts), key=scripts.__getitem__, default="")
+    return f"the {name} script" if name else "this script"
 
 
 def _follows_a_space(word: str) -> bool:

@@ -8,23 +8,27 @@ from pathlib import Path
 from typing import Any
 
 import transformers
-from huggingface_hub import hf_hub_download, metadata_load, try_to_load_from_cache
-from huggingface_hub.errors import LocalEntryNotFoundError, RemoteEntryNotFoundError
+from huggingface_hub import metadata_load
+from huggingface_hub.errors import LocalEntryNotFoundError
 
 from ..errors import XlingError, first_line
 from ..files import checksum, read_json
+from .hub import damaged_file, local_copy, optional_file
 
 
 def encoder_config(name: str) -> Any:
     """Of an encoder that we can run. Any other is refused."""
     with loading(name):
+        folder = local_copy(name)
         for file in "config.json", "tokenizer_config.json":
             path = None
             with suppress(LocalEntryNotFoundError):  # offline, and it may not be needed
-                path = _file(name, file)
+                path = optional_file(name, file)
             if path and _needs_own_code(read_json(path)):
                 raise _own_code(name)
-        config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
+        config = transformers.AutoConfig.from_pretrained(
+            folder, trust_remote_code=False
+        )
         if not _is_plain_stack(config):
             raise XlingError(
                 f"The encoder {name!r} is a {config.model_type} model, which is no "
@@ -39,13 +43,13 @@ def encoder_release(name: str) -> list[str]:
         files = (path for path in sorted(Path(name).iterdir()) if path.is_file())
         return [f"{path.name} {checksum(path)}" for path in files]
     with loading(name):  # the hub keeps each commit in a folder of its name
-        return [name, Path(hf_hub_download(name, "config.json")).parent.name]
+        return [name, local_copy(name).name]
 
 
 def card_license(name: str) -> str | None:
     """From the front matter of its README.md. A card out of reach stops no run."""
     try:
-        path = _file(name, "README.md")
+        path = optional_file(name, "README.md")
         card = (path and metadata_load(path)) or {}
     except Exception as error:  # the hub, its client and YAML each have their own
         message = f"Cannot read the licence of {name!r}: {first_line(error)}"
@@ -57,17 +61,6 @@ def card_license(name: str) -> str | None:
     if stated in (None, "unknown"):
         return None
     return " AND ".join(map(str, stated)) if isinstance(stated, list) else str(stated)
-
-
-def _file(name: str, file: str) -> Path | None:
-    """A copy in the hub's cache will do, so that nothing waits for a network."""
-    if Path(name).is_dir():
-        return Path(name, file) if Path(name, file).is_file() else None
-    if cached := try_to_load_from_cache(name, file):  # a path, or a known absence
-        return Path(cached) if isinstance(cached, str) else None
-    with suppress(RemoteEntryNotFoundError):
-        return Path(hf_hub_download(name, file))
-    return None
 
 
 def _needs_own_code(settings: dict[str, Any]) -> bool:
@@ -88,6 +81,19 @@ def _own_code(name: str) -> XlingError:
         f"The encoder {name!r} needs code of its own (trust_remote_code), which "
         "spacy_xling never runs. Choose another."
     )
+
+
+def _damaged(name: str) -> XlingError | None:
+    try:
+        path = damaged_file(name)
+    except ValueError:  # the name is no repository's
+        return None
+    if not path:
+        return None
+    remedy = f"Delete {path.resolve()}, and the next run will download it again."
+    if Path(name).is_dir():
+        remedy = "Replace it with a whole copy."
+    return XlingError(f"The encoder's file {path} is cut short or damaged. {remedy}")
 
 
 def _is_plain_stack(config: Any) -> bool:
@@ -114,7 +120,7 @@ def loading(name: str) -> Iterator[None]:
     except Exception as error:  # the hub, safetensors and tokenizers have their own
         if "trust_remote_code" in str(error):
             raise _own_code(name) from error
-        raise XlingError(
+        raise _damaged(name) or XlingError(
             f"Cannot load the encoder {name!r} as a Hugging Face name or as a folder: "
             f"{first_line(error)}"
         ) from error

@@ -1,11 +1,10 @@
 """Pairs the words of two tokenisations of one text, by the CoNLL 2018 task's rules."""
 
-import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ..formats.conllu import Row, Sentence
-from ..ud import nfc
+from ..ud import word_form
 
 Extent = tuple[int, int]  # in the text without its spaces
 
@@ -30,7 +29,8 @@ class Layout:
 
 
 def _unspaced(form: str) -> str:
-    return nfc("".join(c for c in form if unicodedata.category(c) != "Zs"))
+    """Invisible characters go too, since no word of a parse has them."""
+    return word_form("".join(form.split()))
 
 
 def lay_out(sentences: Iterable[Sentence]) -> Layout:
@@ -101,7 +101,10 @@ def _common_forms(
 ) -> Iterator[tuple[PlacedWord, PlacedWord]]:
     """A longest common subsequence, ignoring case."""
     a, b = (
-        [(w.row.form if w.multiword else _unspaced(w.row.form)).lower() for w in words]
+        [
+            (word_form(w.row.form) if w.multiword else _unspaced(w.row.form)).lower()
+            for w in words
+        ]
         for words in (gold, system)
     )
     longest = [[0] * (len(b) + 1) for _ in range(len(a) + 1)]

@@ -35,7 +35,7 @@ def parse(
     copies = (Sentence(s.own_comments, copy.deepcopy(s.rows)) for s in gold)
     for sentences in minibatch(copies, 500):
         for word in (word for sentence in sentences for word in sentence.words):
-            word.lemma = word.feats = word.head = word.deprel = "_"
+            word.forget("lemma", "feats", "head", "deprel")
             word.upos = word.upos if condition == "gold_upos" else "_"
         docs = [sentence_to_doc(nlp.vocab, sentence) for sentence in sentences]
         for sentence, doc in zip(sentences, _pipe(encode, nlp, docs)):

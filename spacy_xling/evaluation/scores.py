@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 from ..errors import XlingError
 from ..formats.conllu import Row, Sentence
-from ..ud import FEATURES, universal
+from ..ud import FEATURES, universal, word_form
 from .matching import PlacedWord, lay_out, match_words
 
 Scores = dict[str, float]
@@ -35,7 +35,7 @@ def score(gold: Iterable[Sentence], system: Iterable[Sentence]) -> dict[str, Sco
         "words": lambda g, s: True,
         "upos": lambda g, s: g.row.upos == s.row.upos,
         "feats": lambda g, s: universal_features(g.row) == universal_features(s.row),
-        "lemmas": lambda g, s: g.row.lemma in ("_", s.row.lemma),
+        "lemmas": lambda g, s: word_form(g.row.lemma) in ("_", word_form(s.row.lemma)),
         "uas": attached,
         "las": lambda g, s: attached(g, s) and _relation(g) == _relation(s),
     }

@@ -28,7 +28,8 @@ def sentence_to_doc(
         for row, parts in sentence.tokens
         for word in parts
     ]
-    doc = Doc(vocab, words=[word.form for word in words], spaces=spaces)
+    forms = [form for token in sentence.tokens for form in token.forms]
+    doc = Doc(vocab, words=forms, spaces=spaces)
     one_sentence(mark_as_words(doc))
     if tags:
         has_features = any(word.feats != "_" for word in words)
@@ -57,7 +58,7 @@ def token_doc(vocab: Vocab, sentence: Sentence) -> Doc:
     tokens = sentence.tokens
     forms, spaces = zip(*((row.form, row.space_after) for row, _ in tokens))
     doc = one_sentence(Doc(vocab, words=list(forms), spaces=list(spaces)))
-    set_column(doc, WORDS, ([{"form": w.form} for w in words] for _, words in tokens))
+    set_column(doc, WORDS, ([{"form": form} for form in t.forms] for t in tokens))
     return doc
 
 

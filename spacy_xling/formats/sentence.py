@@ -48,6 +48,12 @@ class Row:
     def space_after(self) -> bool:
         return "SpaceAfter=No" not in self.misc.split("|")
 
+    def forget(self, *columns: str) -> None:
+        """Empty those cells, but for a lemma that stands in for the form."""
+        for column in columns:
+            if column != "lemma" or self.form != "_":
+                setattr(self, column, "_")
+
     def set_misc(self, key: str, value: str | None) -> None:
         """Set an attribute in MISC, or remove it with None."""
         old = [] if self.misc == "_" else self.misc.split("|")
@@ -74,6 +80,14 @@ class SurfaceToken(NamedTuple):
 
     row: Row
     words: list[Row]
+
+    @property
+    def forms(self) -> list[str]:
+        """Of its words. For one that has none, its lemma or the token stands in."""
+        return [
+            next((text for text in (w.form, w.lemma) if text != "_"), self.row.form)
+            for w in self.words
+        ]
 
 
 @dataclass
@@ -128,6 +142,11 @@ class Sentence:
         self.comments = [c for c in self.comments if _key(c) != key]
         if value is not None:
             self.add_comment(key, value)
+
+    def comment(self, key: str) -> str | None:
+        """The value of the last with that key."""
+        found = [c.partition("=")[2].strip() for c in self.comments if _key(c) == key]
+        return found[-1] if found else None
 
     def has_comment(self, key: str) -> bool:
         return key in map(_key, self.comments)

@@ -5,7 +5,9 @@ They start at zero, so a trained model can take them on without changing its res
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
+from itertools import filterfalse
 from typing import Any
+from unicodedata import combining, normalize
 
 import numpy as np
 from spacy.strings import hash_string  # type: ignore[attr-defined]
@@ -16,7 +18,8 @@ from thinc.types import Floats2d
 from torch import Tensor, nn
 
 from ..doc_arrays import split_by_doc
-from ..ud import nfc, without_diacritics
+from ..letters import plain_letters
+from ..ud import nfc
 from .architectures import Tok2Vec
 from .dropout import Dropout
 from .linear import Linear
@@ -44,17 +47,25 @@ class Table(nn.Module):
 
 @lru_cache(maxsize=20_000)
 def word_keys(word: str) -> tuple[int, ...]:
-    """Hashes of it in lower case, of that without diacritics, and of its ending."""
-    lower = nfc(word.lower())
-    return _hashes((lower, without_diacritics(lower), lower[-3:]))
+    """Hashes of it in lower case, of that without stacked marks, and of its ending.
+
+    Stored weights depend on these, so what they are must never change.
+    """
+    lower = _lower(word)
+    bare = "".join(filterfalse(combining, normalize("NFD", lower)))
+    return _hashes((lower, bare, lower[-3:]))
 
 
 @lru_cache(maxsize=20_000)
 def affix_keys(word: str) -> tuple[int, ...]:
     """Those of `word_keys`, and hashes of its first and last letters."""
-    lower = nfc(word.lower())
+    lower = _lower(word)
     parts = [lower[-n:] for n in (1, 2, 4)] + [lower[:n] for n in (2, 3, 4, 5)]
     return word_keys(word) + _hashes(parts, start=3)
+
+
+def _lower(word: str) -> str:
+    return nfc(plain_letters(word).lower())
 
 
 def _hashes(forms: Iterable[str], start: int = 0) -> tuple[int, ...]:

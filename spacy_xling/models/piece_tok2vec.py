@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -15,9 +16,11 @@ from thinc.types import Floats2d
 from torch import Tensor, nn
 
 from ..doc_arrays import all_lengths, split_by_doc, words_of
+from ..encoder.casing import recased
 from ..encoder.piece_vectors import PieceVectors
 from ..encoder.pieces import Vocabulary, word_pieces
 from ..errors import XlingError
+from ..letters import plain_letters
 from .dropout import Dropout
 from .linear import Linear
 from .padding import in_batches
@@ -32,6 +35,7 @@ MAX_CHARS = 40  # of a word that is worth keeping
 
 def spellings(word: str) -> tuple[str, ...]:
     """What the trained table has a row for: the word, its ends and its case."""
+    word = plain_letters(word) or word
     lower = word.lower()
     case = (
         f"{word[0].isupper():d}{word.isupper():d}{word.isalpha():d}{word.isdigit():d}"
@@ -46,10 +50,12 @@ class WordRows:
         self.vocabulary = vocabulary
         self._kept: dict[str, bytes] = {}
 
-    def __call__(self, words: list[str]) -> Any:
-        """(words, PIECES + SPELLINGS)."""
+    def __call__(self, words: list[str], lengths: list[int]) -> Any:
+        """(words, PIECES + SPELLINGS), for sentences of those lengths."""
         if not self.vocabulary:
             raise XlingError("The model has no weights. Call nlp.initialize() first.")
+        edges = pairwise(accumulate(lengths, initial=0))
+        words = [w for i, j in edges for w in recased(self.vocabulary, words[i:j])]
         kept = self._kept
         new = word_pieces(self.vocabulary, set(words).difference(kept))
         rows = {word: _row(word, ids) for word, ids in new.items()}
@@ -156,8 +162,9 @@ def _forward(
     model: Model[Any, Any], docs: list[Doc], is_train: bool
 ) -> tuple[list[Floats2d], Callable[[list[Floats2d]], list[Doc]]]:
     shim: Any = model.shims[0]
-    rows = model.attrs["word_rows"]([word for doc in docs for word in words_of(doc)])
     lengths = all_lengths(docs)
+    words = [word for doc in docs for word in words_of(doc)]
+    rows = model.attrs["word_rows"](words, lengths)
     if not lengths:
         return [model.ops.alloc2f(0, model.get_dim("nO")) for _ in docs], lambda _: []
     (vectors,), backprop_vectors = shim.run(

@@ -40,8 +40,10 @@ def gold_tags(example: Example) -> Ints:
 
 
 def tag_weights(example: Example) -> NDArray[np.float32]:
+    """Each word's own weight, times its Doc's."""
     weights = [1 if w is None else w for w in get_column(example.reference, TAG_WEIGHT)]
-    return np.array([*weights, 0], dtype=np.float32)[counterparts(example)]
+    of_words = np.array([*weights, 0], dtype=np.float32)[counterparts(example)]
+    return of_words * example.reference.user_data.get(WEIGHT, 1.0)
 
 
 def gold_arcs(example: Example) -> tuple[Ints, list[str], NDArray[np.float32]]:

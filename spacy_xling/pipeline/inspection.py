@@ -28,5 +28,4 @@ def forget_tags(nlp: Language, sentence: Sentence) -> None:
     present = factories(nlp)
     columns = [column for column, factory in _TAGGERS.items() if factory in present]
     for word in sentence.words:
-        for column in columns:
-            setattr(word, column, "_")
+        word.forget(*columns)

@@ -1,6 +1,5 @@
 """Loads the pipeline that a command names, or makes one of a base."""
 
-import re
 import warnings
 from pathlib import Path
 from typing import Any
@@ -8,11 +7,11 @@ from typing import Any
 import spacy
 from spacy.language import Language
 
-from .. import __version__
-from ..base.choice import find_base
+from ..base.choice import fetch_vocabularies, find_base
 from ..base.stored import AUTO, COMPONENTS
 from ..errors import XlingError, first_line
-from ..ud import LANGUAGE_CODE
+from ..languages import language_code
+from ..version import __version__
 from .segmentation.stock_tokenizers import available_segmenter
 
 BASE = "base:"  # before a language's code, in place of a model's name
@@ -44,11 +43,7 @@ def use_subtypes(nlp: Language) -> None:
 def load_base(
     lang: str, encoder: str = AUTO, subtypes: bool = False, path: Path | None = None
 ) -> Language:
-    if not re.fullmatch(LANGUAGE_CODE, lang):
-        raise XlingError(
-            f"Cannot use {lang!r}: a language is an ISO 639 code of two or three small "
-            "letters, such as kk or yue."
-        )
+    lang = language_code(lang)
     base = find_base(lang, encoder, path)
     tokenizer = {
         "@tokenizers": "spacy_xling.TreebankTokenizer.v1",
@@ -59,7 +54,11 @@ def load_base(
     nlp = spacy.blank("xx", config=config)
     nlp.add_pipe("xling_senter")
     nlp.add_pipe("xling_words")
-    model = {"name": base.encoder_name(encoder), "layers": base.facts.layers}
+    model: dict[str, Any] = {
+        "name": base.encoder_name(encoder),
+        "layers": base.facts.layers,
+    }
+    fetch_vocabularies(model["name"])
     transformer: Any = nlp.add_pipe("xling_transformer", config={"model": model})
     transformer.initialize(list)
     base.check(transformer.model)

@@ -125,11 +125,12 @@ class BiaffineParser(Learner):
     def labels(self) -> tuple[str, ...]:
         """ROOT, UD's relations, any others that it learned, and perhaps subtypes."""
         relations = self.relations
-        return relations.labels[: None if self.subtypes else relations.plain]
+        labels = relations.labels[: None if self.subtypes else relations.plain]
+        return tuple(r for i, r in enumerate(labels) if i not in relations.hidden)
 
     @property
     def relations(self) -> Relations:
-        return Relations(self.cfg["labels"])
+        return Relations(self.cfg["labels"], self.cfg.get("own_subtypes"))
 
     @property
     def label_data(self) -> tuple[str, ...]:
@@ -144,6 +145,7 @@ class BiaffineParser(Learner):
     ) -> None:
         validate_get_examples(get_examples, "BiaffineParser.initialize")
         found = labels or {t.dep_ for eg in get_examples() for t in eg.reference}
+        self.cfg.pop("own_subtypes", None)
         self.cfg["labels"] = list(Relations.covering(found, self.subtypes).labels)
         for label in self.labels:
             self.vocab.strings.add(label)
@@ -151,9 +153,16 @@ class BiaffineParser(Learner):
         self.model.initialize(X=ParserInput(sample_docs(get_examples)))
 
     def add_relations(self, found: Iterable[str]) -> None:
-        """To a trained parser. A new one starts as a less likely copy of another."""
+        """To a trained parser. A new one starts as a less likely copy of another.
+
+        Once it has been given subtypes here, it gives no others.
+        """
         old = self.cfg["labels"]
-        added = found if self.subtypes else map(universal, found)
+        added = set(found if self.subtypes else map(universal, found))
+        if own := {label for label in added if ":" in label}:
+            self.cfg["own_subtypes"] = sorted(
+                own.union(self.cfg.get("own_subtypes", ()))
+            )
         labels = list(Relations.covering([*old, *added], True).labels)
         origins = [
             old.index(next(r for r in (label, universal(label), "dep") if r in old))
@@ -204,7 +213,7 @@ class BiaffineParser(Learner):
         return Parse(heads, labels, head_prob, label_prob, rival_prob)
 
     def set_annotations(self, docs: Iterable[Doc], scores: Sequence[Parse]) -> None:
-        labels = self.labels
+        labels = self.cfg["labels"]
         for doc, parse in zip(docs, scores, strict=True):
             if not len(doc):
                 continue

@@ -14,13 +14,23 @@ _NO_RELATION = "", "_", "root", ROOT
 
 
 class Relations:
-    """The outputs of a network. The subtypes come last, after `plain` relations."""
+    """The outputs of a network. The subtypes come last, after `plain` relations.
 
-    def __init__(self, labels: Iterable[str]) -> None:
+    If only some subtypes are `shown`, any other counts for its plain relation.
+    """
+
+    def __init__(
+        self, labels: Iterable[str], shown: Container[str] | None = None
+    ) -> None:
         self.labels = tuple(labels)
         self.plain = sum(":" not in label for label in self.labels)
         self._index = {label: i for i, label in enumerate(self.labels)} | {"root": 0}
         self._parent = np.array([self._index[universal(r)] for r in self.labels])
+        self.hidden = [
+            i
+            for i in range(self.plain, len(self.labels))
+            if shown is not None and self.labels[i] not in shown
+        ]
 
     @classmethod
     def covering(cls, found: Iterable[str], subtypes: bool) -> Self:
@@ -53,8 +63,11 @@ class Relations:
         best = np.where(heads == 0, 0, 1 + summed[:, 1:].argmax(axis=1))
         if not subtypes:
             return best, np.minimum(summed[words, best], 1)
+        for subtype in self.hidden:
+            probs[:, self._parent[subtype]] += probs[:, subtype]
+            probs[:, subtype] = 0
         best = np.where(self._parent == best[:, None], probs, -1).argmax(axis=1)
-        return best, probs[words, best]
+        return best, np.minimum(probs[words, best], 1)
 
     def allowed(self, gold: list[str], marked: Container[str]) -> NDArray[np.bool_]:
         """(words, labels): which would be right, in a corpus that marks those subtypes.

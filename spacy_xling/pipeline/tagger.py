@@ -17,9 +17,10 @@ from ..columns import set_column
 from ..doc_arrays import sentence_lengths, set_columns, split_by_doc
 from ..errors import XlingError
 from ..extensions import GUESS, LANGUAGE, register
+from ..languages import ANY_LANGUAGE
 from ..models.architectures import TaggerInput, tag_numbers
 from ..models.losses import weighted_loss
-from ..ud import ANY_LANGUAGE, UPOS
+from ..ud import UPOS
 from .base import Learner
 from .batching import in_pieces
 from .gold import gold_tags, sample_docs, tag_weights

@@ -9,13 +9,15 @@ from collections import Counter
 from collections.abc import Iterable
 from random import Random
 
+from ..letters import is_letter
+
 LETTERS = 40  # the commonest of a language, from which new ones are drawn
 NEIGHBOURS = 4  # a cipher exchanges letters among this many of similar frequency
 
 
 def common_letters(words: Iterable[str]) -> list[str]:
     """In lower case, and with the most frequent first."""
-    counts = Counter(char for word in words for char in word.lower() if char.isalpha())
+    counts = Counter(char for word in words for char in word.lower() if is_letter(char))
     return [letter for letter, _ in counts.most_common(LETTERS)]
 
 
@@ -24,7 +26,7 @@ def misspelt(words: list[str], letters: list[str], random: Random) -> list[str]:
     share = random.uniform(0.15, 0.85)
 
     def edited(word: str) -> str:
-        places = [i for i, char in enumerate(word) if char.isalpha()]
+        places = [i for i, char in enumerate(word) if is_letter(char)]
         if not places or random.random() >= share:
             return word
         at = random.choice(places)

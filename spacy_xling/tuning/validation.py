@@ -8,10 +8,10 @@ from spacy.util import load_model_from_config
 from ..evaluation.parsing import Encode, parse
 from ..evaluation.trial import Trial
 from ..formats.conllu import Sentence
+from ..letters import sentence_key
 from ..pipeline.loading import encoder_names
-from ..pipeline.review.corrected import is_remembered, remembered
+from ..pipeline.review.corrected import Corrected
 from ..progress import progress
-from ..ud import sentence_key
 from .teaching import teach
 
 FOLDS = 3
@@ -33,8 +33,8 @@ def cross_validated(
 
     Those that it had learned from already are not scored. It takes two others.
     """
-    known = remembered(nlp)
-    new = [sentence for sentence in sentences if not is_remembered(known, sentence)]
+    known = Corrected.of(nlp)
+    new = [sentence for sentence in sentences if sentence not in known]
     keys = list(dict.fromkeys(sentence_key(sentence.text) for sentence in new))
     if len(keys) < 2:
         return None

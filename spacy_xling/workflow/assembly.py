@@ -7,7 +7,7 @@ from typing import Any
 
 from spacy.language import Language
 
-from ..ud import nfc
+from ..letters import plain_letters
 from .data.raw_text import first_lines
 from .data.target import Target
 from .encoders import Encoder
@@ -65,8 +65,8 @@ def spelling(target: Target) -> tuple[list[str], str]:
 
     It has ASCII, and their characters in both cases.
     """
-    raw = nfc(" ".join(first_lines(target.raw_lines(), ALPHABET_CHARS)))
-    tagged = " ".join(sentence.text for sentence in target.sentences.tagged)
+    raw = plain_letters(" ".join(first_lines(target.raw_lines(), ALPHABET_CHARS)))
+    tagged = plain_letters(" ".join(s.text for s in target.sentences.tagged))
     letters = {char for char, n in Counter(raw).items() if n >= RARE * len(raw)}
     cases = "".join(c + c.lower() + c.upper() for c in letters.union(tagged))
     return sorted({*cases, *string.printable}), f"{raw} {tagged}"

@@ -15,7 +15,7 @@ MAX_PIECES_A_WORD = 3.5
 
 
 def check_vocabulary(plan: Plan) -> None:
-    vocabulary = plan.encoder.loaded().vocabulary
+    vocabulary = plan.encoder.loaded().vocabulary._replace(respells=False)
     words = [token.text for doc in islice(plan.pool.docs(), 500) for token in doc]
     pieces, unknown_id = word_pieces(vocabulary, words), vocabulary.unknown_id
     unknown = sum(unknown_id in pieces[word] for word in words) / len(words)

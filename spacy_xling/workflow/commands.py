@@ -14,13 +14,16 @@ from ..evaluation.tables import score_table
 from . import checks
 from .assembly import Assembly
 from .base.commands import BASE_COMMANDS, run_base_command
+from .data.corrections import note_subtypes
 from .distillation import Distillation
+from .last_run import as_last_run, note_run
 from .phrasing import Phrasing
 from .plan import Plan
 from .release import metadata, trials
 from .release.comparison import comparison, phrase_comparison
+from .release.packages import library_wheel, model_wheel
 from .release.report import write_report
-from .release.wheels import model_wheel, own_wheel
+from .release.wheels import install_command
 from .steps import cluster, pruning, scoring
 from .store import Result
 from .variables import check_runner, given_values
@@ -35,6 +38,7 @@ def run_command(name: str, assignments: Iterable[str]) -> None:
     if (lock := Path("project.lock")).exists() and not lock.stat().st_size:
         lock.unlink(missing_ok=True)
     check_runner()
+    assignments = list(assignments)
     if name in BASE_COMMANDS:
         return run_base_command(name, assignments)
     if name in ("evaluate-source", "package-source"):  # about the source alone
@@ -43,7 +47,11 @@ def run_command(name: str, assignments: Iterable[str]) -> None:
             assignments.append("encoder=")
     if name.endswith(("-source", "-plain", "-student")):  # which learn no phrases
         assignments = [*assignments, "phrases=", "phrases_test="]
-    COMMANDS[name](Plan.of(assignments))
+    if name == "label" or name.endswith(("-plain", "-student")):
+        assignments = as_last_run(assignments)
+    COMMANDS[name](plan := Plan.of(assignments))
+    if name in ("retrain", "package"):
+        note_run(plan.target.lang, assignments)
 
 
 def data(plan: Plan) -> None:
@@ -65,6 +73,8 @@ def data(plan: Plan) -> None:
 def convert(plan: Plan) -> None:
     """Reads every input, so that mistakes show before the long work starts."""
     _done(plan.pos_corpus, plan.target_trees)
+    if not plan.settings.subtypes:
+        note_subtypes(plan.target.sentences.trees, "subtypes=true")
     plan.encoder.loaded()
     _done(*plan.source_treebanks, plan.pool)
     if plan.settings.prune:
@@ -189,11 +199,12 @@ def _beside_teacher(plan: Plan, student: Assembly) -> dict[str, scoring.Scored]:
 
 
 def _hand_over(plan: Plan, wheel: Path) -> None:
-    own_wheel()
+    library = library_wheel(plan.store)
     if warning := metadata.license_warning(plan):
         msg.warn(warning)
     if metadata.is_sample(plan):
         msg.warn(metadata.sample_notice(plan))
+    print(f"To install it: {install_command(library, wheel)}")
     print(f"Wheel: {wheel}")
 
 

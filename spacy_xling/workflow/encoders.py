@@ -8,6 +8,7 @@ from typing import Any
 
 from ..encoder.cache import FeatureCache, Features, Words
 from ..encoder.frozen import FrozenTransformer
+from ..encoder.hub import public_name
 from ..encoder.repository import card_license, encoder_config
 from .data.catalogue import UNKNOWN
 
@@ -33,8 +34,8 @@ def encoder_license(name: str) -> str | None:
 
 def encoder_source(encoder: str, role: str) -> dict[str, str]:
     """Its entry among a model's sources, which holds no path."""
-    name = Path(encoder).name if Path(encoder).exists() else encoder
-    return {"name": name, "role": role, "license": encoder_license(encoder) or UNKNOWN}
+    license = encoder_license(encoder) or UNKNOWN
+    return {"name": public_name(encoder), "role": role, "license": license}
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Self
 
 from ..errors import XlingError
+from ..languages import standard_code
 from .assembly import Assembly
 from .data.phrases import SAME_LANGUAGE, PhraseTreebank
 from .data.raw_text import first_lines
@@ -14,6 +15,7 @@ from .steps import phrases
 from .steps.corpus import Corpus, Part
 from .steps.phrases import PhraseScores
 from .steps.spacy_train import Trained
+from .store import once
 
 SAMPLE_CHARS = 200_000  # of the raw text, to tell the treebank's language by
 
@@ -42,7 +44,7 @@ class Phrasing:
         """Whether the treebank is in another language than the target."""
         plan = self.plan
         if stated := plan.settings.phrases_lang:
-            return stated != plan.target.lang
+            return standard_code(stated) != standard_code(plan.target.lang)
         lines = first_lines(plan.target.raw_lines(), SAMPLE_CHARS)
         split = plan.segmentation.word_splitter()
         words = (word for line in lines for word in split(line))
@@ -58,6 +60,7 @@ class Phrasing:
     def treebank(self) -> Corpus:
         return phrases.treebank(self.plan.store, self.given)
 
+    @once
     def parser(self, round: int) -> Trained:
         """After that round. After none, it has learned from the treebank alone."""
         plan, recipes, trees = self.plan, self.recipes, self.treebank

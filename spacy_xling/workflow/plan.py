@@ -44,7 +44,7 @@ from .steps.pool import Pool, drawn_pool, translated_pool
 from .steps.scoring import Scored
 from .steps.segmentation import Segmentation, segmentation
 from .steps.spacy_train import Trained, Trainer
-from .store import Store
+from .store import Store, once
 from .variables import read_settings
 
 
@@ -241,6 +241,7 @@ class Plan:
 
     # The rounds, which count from 1
 
+    @once
     def annotated(self, round: int) -> AnnotatedPool:
         pool, lang = self.pool, self.target.lang
         return annotation.annotated_pool(
@@ -253,6 +254,7 @@ class Plan:
             self.store, lang, pool, self._job(round), self.hardware
         )
 
+    @once
     def selected(self, round: int) -> Corpus:
         """Each round takes as many sentences more as the first took."""
         settings, size = self.settings, self.pool.sentences
@@ -266,6 +268,7 @@ class Plan:
             self.store, lang, pool, choice, partial(self.tagged, round)
         )
 
+    @once
     def parser(self, round: int) -> Trained:
         """The parser after that round. After none, it is the source's."""
         if not round:
@@ -287,6 +290,7 @@ class Plan:
         start = self.first_teacher if recipe.continues else None
         return parsers.retrained(self.trainer, recipe, self.target.lang, mixture, start)
 
+    @once
     def tagger_after(self, round: int) -> Trained:
         """Only that of a base goes on learning in the rounds."""
         if not (round and (further := self.continuation)):

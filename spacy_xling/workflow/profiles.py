@@ -265,6 +265,8 @@ def explain(error: ValidationError, rules: dict[str, str] | None = None) -> str:
         return "It should hold names with values."
     if first["type"] == "missing":
         return f"`{name}` is missing."
+    if first["type"] == "value_error":  # one of our own
+        return f"Cannot use `{name}`: {first['ctx']['error']}"
     reason = (rules or {}).get(name) or re.sub(r"^Input", "it", first["msg"])
     if first["type"] == "extra_forbidden":
         reason = "there is no such setting"

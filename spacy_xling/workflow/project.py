@@ -2,34 +2,27 @@
 
 import re
 import shutil
-import tempfile
 from pathlib import Path
 
 from ..errors import XlingError
 from ..formats.text import require_file
-from ..ud import LANGUAGE_CODE
-from .settings import VARIABLES
+from ..scratch import scratch_folder
 from .variable_help import project_yml
 
 PACKAGE = Path(__file__).parents[1]
 
 
-def copy_template(folder: Path) -> None:
+def template_files() -> dict[str, Path]:
     """A checkout has these at its top, and setup.py puts them into the package."""
     packaged = PACKAGE / "template"
-    template = packaged if (packaged / "configs").is_dir() else PACKAGE.parent
-    for name in "configs", "assets/sample":
-        shutil.copytree(
-            template / name,
-            folder / name,
-            dirs_exist_ok=True,
-            copy_function=shutil.copyfile,
-        )
+    root = packaged if (packaged / "configs").is_dir() else PACKAGE.parent
+    paths = (
+        p for name in ("configs", "assets/sample") for p in (root / name).rglob("*")
+    )
+    return {p.relative_to(root).as_posix(): p for p in paths if p.is_file()}
 
 
 def write_project(folder: Path, lang: str, data: str, files: dict[str, Path]) -> None:
-    if not re.fullmatch(LANGUAGE_CODE, lang):
-        raise XlingError(f"Cannot use lang={lang!r}: {VARIABLES['lang'].rule}.")
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise XlingError(f"{folder} exists and is not an empty folder.")
     if data not in ("sample", "download"):
@@ -53,11 +46,10 @@ def write_project(folder: Path, lang: str, data: str, files: dict[str, Path]) ->
     # spaCy's runner reads a value's escapes once more when it puts it into a command.
     variables = {name: text.replace("\\", "\\\\") for name, text in variables.items()}
 
-    folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".") as scratch:
-        copy_template(Path(scratch))
-        (Path(scratch) / "project.yml").write_text(
-            project_yml(variables), encoding="utf-8"
-        )
-        for path in sorted(Path(scratch).iterdir()):  # project.yml comes last
+    with scratch_folder(folder) as scratch:
+        for name, path in template_files().items():
+            (scratch / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, scratch / name)
+        (scratch / "project.yml").write_text(project_yml(variables), encoding="utf-8")
+        for path in sorted(scratch.iterdir()):  # project.yml comes last
             path.rename(folder / path.name)

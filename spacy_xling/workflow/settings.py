@@ -6,9 +6,9 @@ these declarations. After a change here, run `make variables`.
 
 from typing import Any, Literal, NamedTuple
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator
 
-from ..ud import LANGUAGE_CODE
+from ..languages import language_code
 from .data.catalogue import PAPER_RELEASE
 
 
@@ -40,8 +40,6 @@ class Settings(BaseModel, extra="forbid", frozen=True):
     lang: str = _variable(
         "de",
         "The ISO 639 code of the target, the language that you want a parser for.",
-        pattern=rf"^{LANGUAGE_CODE}$",
-        rule="a language is an ISO 639 code of two or three small letters",
         in_meta=True,
     )
     data: str = _variable(
@@ -109,8 +107,6 @@ class Settings(BaseModel, extra="forbid", frozen=True):
         "One code or several. Translations are in the first, which the strategy `pos` "
         "compares with. With the base, `en` alone takes no treebank from the data "
         "folder.",
-        pattern=rf"^{LANGUAGE_CODE}(, ?{LANGUAGE_CODE})*$",
-        rule="it takes ISO 639 codes of two or three small letters, with commas",
     )
     encoding: str = _variable(
         "utf-8",
@@ -233,8 +229,6 @@ class Settings(BaseModel, extra="forbid", frozen=True):
         "",
         "The code of that treebank's language. Without it, the run tells by the words "
         "whether it is the target.",
-        pattern=rf"^({LANGUAGE_CODE})?$",
-        rule="a language is an ISO 639 code of two or three small letters",
     )
     phrases_test: str = _variable("", "The target's trees in brackets, to score on.")
 
@@ -319,6 +313,16 @@ class Settings(BaseModel, extra="forbid", frozen=True):
     europarl_url: str = _variable(
         "", "A mirror of Europarl, with files such as `URL/de.txt.gz`."
     )
+
+    @field_validator("lang", "phrases_lang")
+    @classmethod
+    def _one_code(cls, value: str) -> str:
+        return value and language_code(value)
+
+    @field_validator("source_lang")
+    @classmethod
+    def _several_codes(cls, value: str) -> str:
+        return ",".join(map(language_code, value.split(",")))
 
 
 VARIABLES: dict[str, Variable] = {

@@ -6,6 +6,7 @@ counts as done once its manifest, written last, matches its files.
 
 import shutil
 from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -32,6 +33,7 @@ class Result(BaseModel, frozen=True):
 
 
 R = TypeVar("R", bound=Result)
+T = TypeVar("T")
 
 
 class Step(NamedTuple, Generic[R]):
@@ -45,6 +47,22 @@ class Step(NamedTuple, Generic[R]):
     revision: int
     result: type[R]
     resumes: bool = False  # its `build` finds what an interrupted run left
+
+
+def once(method: Callable[..., T]) -> Callable[..., T]:
+    """`cached_property` for a method with arguments, such as the number of a round.
+
+    Each round asks for the one before it several times.
+    """
+
+    @wraps(method)
+    def call(self: Any, *arguments: Any) -> T:
+        results = vars(self).setdefault(f"_results_of_{method.__name__}", {})
+        if arguments not in results:
+            results[arguments] = method(self, *arguments)
+        return results[arguments]
+
+    return call
 
 
 class Store:
@@ -107,9 +125,11 @@ def _built(
 
 
 def _checksums(folder: Path) -> dict[str, str]:
-    files = (path for path in sorted(folder.rglob("[!.]*")) if path.is_file())
+    """Without what is hidden, such as the drafts that a kill has left."""
+    files = (path for path in sorted(folder.rglob("*")) if path.is_file())
+    names = (path.relative_to(folder).as_posix() for path in files)
     return {
-        path.relative_to(folder).as_posix(): checksum(path)
-        for path in files
-        if path.name != MANIFEST
+        name: checksum(folder / name)
+        for name in names
+        if name != MANIFEST and "/." not in f"/{name}"
     }

@@ -1,36 +1,29 @@
 """The work behind `xling tune`, which needs no project."""
 
 import re
-import tempfile
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from spacy.language import Language
 
-from ..base.stored import IN_BASE
 from ..encoder.cache import FeatureCache
 from ..errors import XlingError
-from ..evaluation.parsing import Encode, parse
-from ..evaluation.scores import Scores, score
-from ..evaluation.tables import shown
-from ..evaluation.trial import Trial, accuracy, advice, bought, gain_tables
+from ..evaluation.parsing import Encode
+from ..files import checksum, move_beside, read_json
 from ..formats.conllu import Sentence
 from ..pipeline.loading import component, encoder_names, load_pipeline, use_subtypes
-from ..pipeline.review.corrected import is_remembered, remembered
+from ..scratch import scratch_folder
+from ..tuning.assessment import Assessment
 from ..tuning.teaching import teach, teach_segmentation
-from ..tuning.validation import (
-    CROSS_VALIDATED,
-    TOO_FEW,
-    cross_validated,
-    without_encoder,
-)
 from .data.catalogue import is_non_commercial
-from .data.corrections import read_corrections, written
+from .data.corrections import note_subtypes, read_corrections, written
 from .data.treebank_files import read_gold
 from .release.metadata import performance
+from .release.privacy import save_for_others
 from .release.tuned_metadata import tuned_meta
-from .release.wheels import own_wheel, pack
+from .release.wheels import install_command, own_wheel, pack
 
 _PACKAGE = re.compile(r"xx(_[a-z0-9]+)+")
 
@@ -47,7 +40,10 @@ def tune_model(
     name: str | None,
     wheel: Path | None,
 ) -> None:
-    """Nothing appears at `output` until the pipeline is whole."""
+    """It checks, learns, saves and packs, and only then prints.
+
+    `output` may hold the result of the same command, which then runs to its end again.
+    """
     _check_places(output, wheel)
     if name and not _PACKAGE.fullmatch(name):
         raise XlingError(
@@ -63,50 +59,92 @@ def tune_model(
     nlp = _load(model, encoder, [output, wheel])
     if subtypes:
         use_subtypes(nlp)
-    meta = tuned_meta(nlp, trees, license, name and name.removeprefix("xx_"))
+    if not component(nlp, "biaffine_parser").subtypes:
+        note_subtypes(sentences, "--subtypes")
+    options = [test and checksum(test), subtypes]
+    meta = tuned_meta(nlp, trees, license, name and name.removeprefix("xx_"), options)
+    is_saved = _holds_result(output, meta)
 
-    parent = output.resolve().parent
-    parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(
-        dir=parent, prefix=".", ignore_cleanup_errors=True
-    ) as folder:
-        scratch = Path(folder)
+    with scratch_folder(output.resolve().parent) as scratch:
         encode = _encode(nlp, scratch / "features")
-        before = without_encoder(nlp)
-        _warn_if_unchanged(before, sentences, encode)
-        nlp.meta.update(meta)
-        teach(nlp, sentences, encode)
-        teach_segmentation(nlp, sentences, written(files))
-        if gold:
-            _test(before, nlp, gold, encode)
-        else:
-            trial = cross_validated(before, sentences, encode)
-            _show(nlp, CROSS_VALIDATED if trial else TOO_FEW, trial)
-        nlp.to_disk(scratch / "pipeline")
-        if output.exists():
-            output.resolve().rmdir()
-        (scratch / "pipeline").rename(output.resolve())
+        report = _taught(nlp, meta, files, gold, encode)
+        if not is_saved:
+            save_for_others(nlp, scratch / "pipeline")
+            saved = move_beside(scratch / "pipeline", output.resolve())
+            output = output if saved == output.resolve() else saved
     del nlp, encode  # `pack` loads it again
     if is_non_commercial(meta["license"]):
         message = f"The model is for non-commercial use only: {meta['license']}."
         warnings.warn(message, stacklevel=1)
-    print(f"Pipeline: {output}")
-    if wheel:
-        own_wheel(wheel)
-        print(f"Wheel: {pack(output, wheel)}")
+    lines = [report, f"Pipeline: {output}"]
+    try:
+        lines += _packed(output, wheel) if wheel else []
+    finally:
+        print(*lines, sep="\n")
+
+
+def _taught(
+    nlp: Language,
+    meta: dict[str, Any],
+    files: list[list[Sentence]],
+    gold: list[Sentence],
+    encode: Encode,
+) -> str:
+    """Teach it and give it its scores. Returns the tables on them."""
+    sentences = [sentence for file in files for sentence in file]
+    assessment = Assessment(nlp, gold, encode)
+    nlp.meta.update(meta)
+    teach(nlp, sentences, encode)
+    teach_segmentation(nlp, sentences, written(files))
+    verdict = assessment.of(nlp, sentences)
+    nlp.meta["xling"]["scores"] = verdict.scores
+    nlp.meta["performance"] = performance(verdict.text[-1]) if verdict.text else {}
+    return str(verdict)
+
+
+def _packed(pipeline: Path, folder: Path) -> list[str]:
+    try:
+        library, wheel = own_wheel(folder), pack(pipeline, folder)
+    except (XlingError, OSError) as error:
+        raise XlingError(
+            f"{str(error).rstrip('.')}. The pipeline is saved in {pipeline}, and the "
+            "same command will try the wheel again."
+        ) from error
+    return [f"Wheel: {wheel}", f"To install it: {install_command(library, wheel)}"]
 
 
 def _check_places(output: Path, wheel: Path | None) -> None:
-    if output.exists() and not (output.is_dir() and not any(output.iterdir())):
-        raise XlingError(f"{output} exists. Name a new or empty folder with -o.")
+    _holds_result(output, None)
     if output.resolve() == Path.cwd():
         raise XlingError(
             "The output cannot be the working directory. Name a new folder."
         )
-    if wheel and wheel.resolve().is_relative_to(output.resolve()):
+    if not wheel:
+        return
+    if wheel.resolve().is_relative_to(output.resolve()):
         raise XlingError("--wheel needs a folder outside the pipeline's.")
-    if wheel and (wheel.is_file() or wheel.suffix == ".whl"):
+    if wheel.is_file() or wheel.suffix == ".whl":
         raise XlingError(f"--wheel takes a folder, and {wheel} is none.")
+    there = next(path for path in (wheel, *wheel.resolve().parents) if path.exists())
+    with scratch_folder(there):  # which fails if we cannot write there
+        pass
+
+
+def _holds_result(output: Path, meta: dict[str, Any] | None) -> bool:
+    """Whether it has the pipeline of that metadata, or else any tuned one.
+
+    Anything else there is refused.
+    """
+    if not output.exists() or (output.is_dir() and not any(output.iterdir())):
+        return False
+    try:
+        found = read_json(output / "meta.json")
+        is_same = not meta or all(found[k] == meta[k] for k in ("name", "version"))
+        if is_same and found["xling"]["tuned_from"]:
+            return True
+    except (OSError, ValueError, KeyError, TypeError):
+        pass
+    raise XlingError(f"{output} exists. Name a new or empty folder with -o.")
 
 
 def _load(model: str, encoder: str, outputs: list[Path | None]) -> Language:
@@ -123,56 +161,3 @@ def _encode(nlp: Language, cache: Path) -> Encode:
     if transformer := component(nlp, "xling_transformer"):
         return FeatureCache(cache, transformer.model).get
     return component(nlp, "xling_tok2vec").encode
-
-
-def _warn_if_unchanged(nlp: Language, given: list[Sentence], encode: Encode) -> None:
-    """A review file that no one has corrected teaches the model its own mistakes."""
-    listed = [sentence for sentence in given if sentence.has_comment("confidence")]
-    same = sum(
-        accuracy("las", [own], [parsed]) == accuracy("upos", [own], [parsed]) == 100
-        for own, parsed in zip(listed, parse(encode, nlp, listed))
-    )
-    if same > len(listed) / 2:
-        warnings.warn(
-            f"{same} of the review file's {len(listed)} sentences are still as the "
-            "model parses them. Delete those that you have not checked. ConlluEditor "
-            "saves to a copy whose name ends in .2.",
-            stacklevel=1,
-        )
-
-
-def _test(
-    before: Language, nlp: Language, gold: list[Sentence], encode: Encode
-) -> None:
-    known, after = remembered(nlp), without_encoder(nlp)
-    if seen := sum(is_remembered(known, sentence) for sentence in gold):
-        message = f"The model had learned from {seen} sentences of the test file."
-        warnings.warn(f"{message} So these scores are too high.", stacklevel=1)
-    old, new = (
-        score(gold, parse(encode, each, gold, "text"))["with_punct"]
-        for each in (before, after)
-    )
-    trial = Trial(
-        gold,
-        list(parse(encode, before, gold)),
-        list(parse(encode, after, gold)),
-        list(parse(encode, after, gold, "gold_upos")),
-    )
-    _show(nlp, "on the test file", trial, old, new)
-    nlp.meta["performance"] = performance(new)
-
-
-def _show(nlp: Language, where: str, trial: Trial | None, *text: Scores) -> None:
-    """It also puts the scores into the pipeline's metadata."""
-    if not trial:
-        return print(where)
-    if nlp.meta["xling"].get("in_base"):
-        warnings.warn(IN_BASE, stacklevel=1)
-    print(bought(where, gain_tables(trial, text)))
-    print(shown("What to correct next", advice(trial.gold, trial.after, trial.tagged)))
-    nlp.meta["xling"]["scores"] = {"measured": where} | {
-        stage: {
-            key: accuracy(key, trial.gold, parses) for key in ("upos", "uas", "las")
-        }
-        for stage, parses in (("before", trial.before), ("after", trial.after))
-    }

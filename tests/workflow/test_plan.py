@@ -10,11 +10,11 @@ import spacy
 import srsly
 
 from spacy_xling.encoder import frozen
+from spacy_xling.letters import sentence_key
 from spacy_xling.pipeline.gold import gold_arcs
 from spacy_xling.pipeline.tagger import PGNTagger
 from spacy_xling.structures import rewrites
 from spacy_xling.training.readers import cached_corpus
-from spacy_xling.ud import sentence_key
 from spacy_xling.workflow import strategies
 from spacy_xling.workflow.plan import Plan
 from spacy_xling.workflow.steps import annotation, pool, treebanks

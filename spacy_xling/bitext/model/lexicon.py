@@ -14,9 +14,9 @@ import safetensors.numpy
 from numpy.typing import NDArray
 from spacy.strings import hash_string  # type: ignore[attr-defined]
 
+from ...letters import plain_letters, without_diacritics
 from ...limits import MAX_LEXICON_CELLS, MAX_PAIR_WORDS, MIN_LEXICON_PAIRS
 from ...structures.hmm import UNLINKED, link_posteriors
-from ...ud import nfc, without_diacritics
 from .sides import Floats
 
 ROUNDS = 4  # without regard to word order, as in IBM model 1, and as many with it
@@ -132,12 +132,12 @@ def _is_short(word: str) -> bool:
 
 @lru_cache(maxsize=50_000)
 def _form(word: str) -> int:
-    return hash_string(nfc(word.lower()))
+    return hash_string(plain_letters(word).lower())
 
 
 @lru_cache(maxsize=50_000)
 def _stem(word: str) -> int:
-    return hash_string(without_diacritics(word.lower())[:STEM])
+    return hash_string(without_diacritics(plain_letters(word).lower())[:STEM])
 
 
 SPELLINGS = _form, _stem

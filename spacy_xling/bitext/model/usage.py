@@ -9,7 +9,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import srsly
 
-from ...ud import UPOS, nfc
+from ...letters import plain_letters
+from ...ud import UPOS
 from .sides import Floats, Side, unit
 
 # Each language has its own particles, so such a link says little.
@@ -70,4 +71,4 @@ def shares(links: Floats) -> Floats:
 
 
 def _key(word: str) -> str:
-    return nfc(word.lower())
+    return plain_letters(word).lower()

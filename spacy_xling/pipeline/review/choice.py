@@ -8,9 +8,9 @@ from typing import NamedTuple
 from spacy.tokens import Span
 
 from ...extensions import confidence, token_words
-from ...formats.sentence import Sentence
-from ...ud import sentence_key
-from .corrected import sentence_hash
+from ...formats.sentence import Row, Sentence
+from ...letters import sentence_key
+from .corrected import Corrected, sentence_hash
 
 CANDIDATES = 3000  # at least, that are held to choose from
 DECAY = 0.3  # of a word's worth, with each chosen sentence that has it
@@ -24,33 +24,37 @@ class Candidate(NamedTuple):
     given_tags: list[str]
 
     @classmethod
-    def of(cls, sentence: Sentence, span: Span, given: list[str] | None) -> "Candidate":
+    def of(cls, sentence: Sentence, span: Span, given: list[Row] | None) -> "Candidate":
         words = [word for token in span for word in token_words(token)]
         doubts = [1 - word["head_prob"] * word["dep_prob"] for word in words]
-        return cls(
-            sentence, confidence(span) or 0.0, doubts, given or ["_"] * len(words)
-        )
+        tags = [word.upos for word in given] if given else ["_"] * len(words)
+        return cls(sentence, confidence(span) or 0.0, doubts, tags)
 
 
 class LeastCertain:
     """The sentences of lowest confidence, but for those that would be work done twice.
 
-    `hashes` are those of sentences that were corrected, and are not at hand.
+    `learned` has the sentences that were corrected, and are not at hand.
     """
 
     def __init__(
-        self, count: int, corrected: Iterable[Sentence] = (), hashes: Iterable[str] = ()
+        self,
+        count: int,
+        corrected: Iterable[Sentence] = (),
+        learned: Corrected | None = None,
     ) -> None:
         self.count, self._corrected = count, list(corrected)
-        self._skipped = {*hashes, *map(sentence_hash, self._corrected)}
+        self._done = (learned or Corrected()).plus(self._corrected)
+        self._held: set[str] = set()
         self._heap: list[tuple[float, str, Candidate]] = []
 
     def add(self, candidate: Candidate) -> None:
-        if (key := sentence_hash(candidate.sentence)) not in self._skipped:
-            self._skipped.add(key)
+        key = sentence_hash(candidate.sentence)
+        if key not in self._held and candidate.sentence not in self._done:
+            self._held.add(key)
             heapq.heappush(self._heap, (-self._rank(key, candidate), key, candidate))
             if len(self._heap) > max(CANDIDATES, 3 * self.count):
-                self._skipped.remove(heapq.heappop(self._heap)[1])
+                self._held.remove(heapq.heappop(self._heap)[1])
 
     def chosen(self) -> list[Candidate]:
         """The best to correct comes first."""

@@ -1,24 +1,25 @@
 """What `xling parse` is asked to list for review, and the list."""
 
 import sys
-from collections.abc import Iterator
-from itertools import chain, islice
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from spacy.language import Language
+from spacy.tokens import Doc
 
+from ...files import move_beside
 from ...formats.conllu import read_conllu
-from ...formats.detection import Format
+from ...formats.guesses import CHECKED
+from ...formats.outputs import open_output
 from ...formats.sentence import COLUMNS, Sentence, header
-from ...formats.text import Lines
-from ..loading import component
-from ..segmentation.paragraphs import STRETCH_LINES, unwrapped
+from ...formats.text import STDIN
+from ...scratch import scratch_folder
 from .choice import Candidate, LeastCertain
-from .corrected import remembered
+from .corrected import Corrected
 from .marks import mark
-
-MOST = 0.8  # of the lines must each be a sentence, for all of them to count as one
 
 
 class Review(NamedTuple):
@@ -31,7 +32,21 @@ class Review(NamedTuple):
         files = (
             read_conllu(p, check_trees=False, check_feats=False) for p in self.corrected
         )
-        return self.rule(self.count, chain.from_iterable(files), remembered(nlp))
+        return self.rule(self.count, chain.from_iterable(files), Corrected.of(nlp))
+
+    @contextmanager
+    def opened(self) -> Iterator[Callable[[Language, list[Candidate]], object]]:
+        """If a file of that name has appeared by the end, the list takes another."""
+        with ExitStack() as stack:
+            path = draft = self.path
+            if path != STDIN:
+                path = path.resolve()
+                draft = stack.enter_context(scratch_folder(path.parent)) / path.name
+            with open_output(draft) as write:
+                yield lambda nlp, chosen: write(Doc(nlp.vocab), [*listed(nlp, chosen)])
+            if path != STDIN and (other := move_beside(draft, path)) != path:
+                message = f"{self.path} has appeared meanwhile, so the list is in"
+                print(message, f"{other}.", file=sys.stderr)
 
 
 def listed(nlp: Language, chosen: list[Candidate]) -> Iterator[Sentence]:
@@ -41,26 +56,8 @@ def listed(nlp: Language, chosen: list[Candidate]) -> Iterator[Sentence]:
         sentence = Sentence(parsed.own_comments, parsed.rows, columns=parsed.columns)
         sentence.set_comment("confidence", f"{confidence:.4f}")
         mark(nlp, sentence, given_tags)
+        sentence.set_comment(CHECKED, "no")
         if sentence.columns != columns:
             columns = sentence.columns
             sentence.comments.insert(0, header(columns))
         yield sentence
-
-
-def text_format(nlp: Language, lines: Lines) -> tuple[Format, Lines]:
-    """`lines` if the text starts with one sentence a line, and else running text."""
-    ahead = list(islice(lines, STRETCH_LINES))
-    texts = [line for _, line in ahead if line.strip()]
-    senter, format = component(nlp, "xling_senter"), Format.text
-    whole = {" ".join(text.split()) for text in texts}
-    single = sum(
-        line in whole and not (senter and senter.starts(line))
-        for line in unwrapped(line for _, line in ahead)
-    )
-    if len(texts) > 1 and single >= MOST * len(texts):
-        print(
-            "Each line is taken as one sentence. -f text overrides that.",
-            file=sys.stderr,
-        )
-        format = Format.lines
-    return format, chain(ahead, lines)

@@ -18,7 +18,8 @@ _KEYS = "AltHead", "AltDeprel", "AltUpos"
 def mark(nlp: Language, sentence: Sentence, given_tags: list[str]) -> None:
     """`given_tags` are those that the input had, with `_` for each that was guessed."""
     words = sentence.words
-    bare = [Row(w.id, w.form, upos=tag) for w, tag in zip(words, given_tags)]
+    forms = (form for token in sentence.tokens for form in token.forms)
+    bare = [Row(w.id, form, upos=tag) for w, form, tag in zip(words, forms, given_tags)]
     with nlp.select_pipes(disable=names_of(nlp, "xling_tokens")):
         doc = nlp(sentence_to_doc(nlp.vocab, Sentence([], bare)))
     for word in words:

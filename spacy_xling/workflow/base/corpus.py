@@ -30,7 +30,7 @@ class Drawn(Corpus, frozen=True):
     subtypes: list[str]  # those that the language's treebanks mark
 
 
-DRAWN = Step("drawn", 1, Drawn)
+DRAWN = Step("drawn", 2, Drawn)
 
 
 def drawn(store: Store, lang: str, treebanks: list[Files], draw: Draw) -> Drawn:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from ...errors import XlingError
-from ...ud import ANY_LANGUAGE
+from ...languages import ANY_LANGUAGE
 from ..profiles import BaseProfile
 from ..steps.corpus import Part
 from ..steps.spacy_train import SHOWN_SENTENCES, Trained, Trainer, Training

@@ -1,17 +1,18 @@
 """Writes a base into a folder, with its weights in 16 bits and credit for its data."""
 
 import shutil
-import tempfile
 from pathlib import Path
 from typing import Any
 
 import spacy
 from spacy.language import Language
 
-from ... import __version__
-from ...base.stored import COMPONENTS, Base, Facts
+from ...base.stored import COMPONENTS, Base, Facts, note_folder
+from ...encoder.hub import local_copy, public_name
 from ...format_version import FORMAT_VERSION
 from ...models.shim import soften
+from ...scratch import scratch_folder
+from ...version import __version__
 from ..data.catalogue import UNKNOWN, joined_licenses, license_of, readme_field
 from ..encoders import Encoder
 from ..profiles import Temperatures
@@ -38,9 +39,8 @@ def write_base(
             soften(pipe, temperatures.heads, temperatures.relations)
         pipe.model.shims[0].module.half()
     nlp.meta.update(_meta(encoder, learned, temperatures))
-    folder = BASES / Path(encoder.name).name.lower()
-    BASES.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=BASES, prefix=".") as scratch:
+    folder = BASES / Path(public_name(encoder.name)).name.lower()
+    with scratch_folder(BASES) as scratch:
         nlp.to_disk(new := Path(scratch, "new"))
         (new / CREDITS).write_text(_credits(nlp.meta), encoding="utf-8")
         if folder.exists():
@@ -71,8 +71,12 @@ def _meta(
     ]
     licenses = {source["license"] for source in sources}
     loaded, folder = encoder.loaded(), Path(encoder.name)
+    is_local = folder.is_dir()
     facts = Facts(
-        encoder=str(folder.resolve()) if folder.is_dir() else encoder.name,
+        encoder=public_name(encoder.name),
+        encoder_commit=None if is_local else local_copy(encoder.name).name,
+        encoder_note=note_folder(folder) if is_local else None,
+        encoder_cutting=loaded.cutting(),
         layers=loaded.attrs["layers"],
         encoder_checksum=loaded.checksum(),
         languages=list(learned),
@@ -82,13 +86,14 @@ def _meta(
         "name": "xling_base",
         "version": __version__,
         "description": f"A Universal Dependencies parser for any language, on "
-        f"{folder.name}. It has learned from {len(learned)} languages.",
+        f"{Path(facts.encoder).name}. It has learned from {len(learned)} languages.",
         "license": facts.license,
         "sources": sources,
         "spacy_version": ">=3.8.0,<4.0.0",
         "xling": {
             "format": FORMAT_VERSION,
-            "base": facts.model_dump() | {"temperatures": temperatures.model_dump()},
+            "base": facts.model_dump(exclude_none=True)
+            | {"temperatures": temperatures.model_dump()},
         },
     }
 

@@ -17,7 +17,7 @@ class Listing(NamedTuple):
     repository: str
     prefix: str  # of its files' names
     license: str  # in UD 2.2
-    parts: tuple[str, ...] = ("train", "dev", "test")
+    dev_since: int = 2  # the first release of UD 2 that has its dev file
 
     @property
     def lang(self) -> str:
@@ -40,7 +40,7 @@ TREEBANKS = (
     Listing("UD_Polish-PDB", "pl_sz", _GPL),
     Listing("UD_Slovak-SNK", "sk_snk", _BY_SA),
     Listing("UD_Slovenian-SSJ", "sl_ssj", _BY_NC_SA),
-    Listing("UD_Slovenian-SST", "sl_sst", _BY_NC_SA, ("train", "test")),
+    Listing("UD_Slovenian-SST", "sl_sst", _BY_NC_SA, dev_since=14),
     Listing("UD_Estonian-EDT", "et_edt", _BY_NC_SA),
     Listing("UD_Finnish-TDT", "fi_tdt", _BY_SA),
     Listing("UD_Chinese-GSD", "zh_gsd", _BY_NC_SA),

@@ -8,8 +8,10 @@ from pathlib import Path
 from ...errors import XlingError
 from ...formats.conllu import Row, Sentence, read_conllu
 from ...formats.conllu_checks import numbered_words
-from ...ud import RELATIONS, sentence_key, universal
-from .treebank_files import require_columns
+from ...formats.guesses import CHECKED
+from ...letters import sentence_key
+from ...ud import RELATIONS, universal, word_form
+from .treebank_files import require_columns, without_guesses
 
 _NULL = "null"  # which INCEpTION writes for a lemma or a relation without a value
 
@@ -18,9 +20,15 @@ def read_corrections(
     paths: Iterable[Path], test: list[Sentence]
 ) -> list[list[Sentence]]:
     """Each file's sentences, without those that the test file or a later file has."""
+    read = [(path, _read(path)) for path in paths]
+    if read and not any(given for _, given in read):
+        raise XlingError(
+            f"No sentence of {', '.join(str(path) for path, _ in read)} has been "
+            f"corrected, or has the comment `# {CHECKED} = yes`, so there is nothing "
+            "to learn. ConlluEditor saves to a copy whose name ends in .2."
+        )
     files: list[list[Sentence]] = []
-    for path in paths:
-        given = _read(path)
+    for path, given in read:
         kept = without(given, test)
         if dropped := len(given) - len(kept):
             message = f"left out {dropped} sentences that the test file has too."
@@ -30,6 +38,17 @@ def read_corrections(
         files = [[s for s in file if _letters(s) not in newer] for file in files]
         files.append(kept)
     return files
+
+
+def note_subtypes(sentences: list[Sentence], switch: str) -> None:
+    """For a parser whose subtypes are off."""
+    found = Counter(w.deprel for s in sentences for w in s.words if ":" in w.deprel)
+    if found:
+        warnings.warn(
+            f"The trees have subtypes, such as {found.most_common(1)[0][0]}, which the "
+            f"parser will not give. To keep them, add {switch}.",
+            stacklevel=1,
+        )
 
 
 def without(sentences: list[Sentence], others: list[Sentence]) -> list[Sentence]:
@@ -44,8 +63,10 @@ def written(files: Iterable[list[Sentence]]) -> list[Sentence]:
 
 
 def _read(path: Path) -> list[Sentence]:
-    sentences = list(read_conllu(path))
-    require_columns(path, sentences, [], "corrections")
+    given = list(read_conllu(path))
+    require_columns(path, given, [], "corrections")
+    if not (sentences := without_guesses(path, given)):
+        return []
     words = [pair for sentence in sentences for pair in numbered_words(sentence)]
     for _, word in words:
         _clean(word)
@@ -77,4 +98,4 @@ def _has_annotation(word: Row) -> bool:
 
 
 def _letters(sentence: Sentence) -> str:
-    return "".join(sentence.text.split())
+    return word_form("".join(sentence.text.split()))

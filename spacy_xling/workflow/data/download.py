@@ -46,7 +46,8 @@ def download_treebanks(
             prefix = "pl_pdb"
         remote = f"{url}/{treebank.repository}/{release}"
         local = folder / "ud" / treebank.repository
-        wanted = (part for part in parts if part in treebank.parts)
+        has_dev = int(release.removeprefix("r2.")) >= treebank.dev_since
+        wanted = (part for part in parts if part != "dev" or has_dev)
         paths = [local / f"{prefix}-ud-{part}.conllu" for part in wanted]
         if release == PAPER_RELEASE:  # the catalogue has its files and its licences
             for path in paths:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ...errors import XlingError
 from ...formats.text import is_parallel, require_file
-from ...ud import LANGUAGE_CODE
+from ...languages import LANGUAGE_CODE
 from ..settings import VARIABLES, Settings
 from .download import EUROPARL_URL, UD_URL, download_europarl, download_treebanks
 from .layout import (
@@ -39,7 +39,7 @@ def in_sample(path: Path) -> bool:
 
 
 def find_data(settings: Settings) -> tuple[Source, Target]:
-    langs = [code.strip() for code in settings.source_lang.split(",")]
+    langs = settings.source_lang.split(",")
     named = {
         name: _named_files(name, getattr(settings, name))
         for name in (

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from ...errors import XlingError
 from ...formats.text import read_lines
+from ...languages import LANGUAGE_CODE
 from ...limits import MAX_SENTENCE_WORDS
-from ...ud import LANGUAGE_CODE
 from .treebank_files import are_withheld
 
 PARTS = ("train", "dev", "test")

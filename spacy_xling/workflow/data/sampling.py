@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from spacy.util import minibatch
 
-from ...ud import sentence_key
+from ...letters import sentence_key
 
 MIN_WORDS = 5
 MAX_WORDS = 100

@@ -10,7 +10,7 @@ from ...files import checksum
 from ...formats.conllu import Sentence, read_conllu
 from .corrections import read_corrections, without, written
 from .raw_text import RawText
-from .treebank_files import read_gold, read_pos_corpus
+from .treebank_files import read_gold, read_pos_corpus, without_guesses
 
 
 class TargetSentences(NamedTuple):
@@ -68,7 +68,7 @@ def _read(target: Target) -> TargetSentences:
     corrections = read_corrections(target.trees, test)
     files, trees, tuning = [*corrections], sum(corrections, []), []
     for path in target.dev:
-        sentences = list(read_conllu(path))
+        sentences = without_guesses(path, read_conllu(path))
         has_trees = all(sentence.has_tree for sentence in sentences)
         cut = len(sentences) * 2 // 3 if has_trees else len(sentences)
         tuning += without(sentences[cut:], trees)

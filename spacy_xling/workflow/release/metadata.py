@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from ... import __version__
 from ...evaluation.scores import Scores
 from ...format_version import FORMAT_VERSION
-from ...pipeline.review.corrected import sentence_hash
+from ...pipeline.review.corrected import Corrected
 from ...pipeline.segmentation.stock_tokenizers import requirements
+from ...version import __version__
 from ..data.catalogue import UNKNOWN, is_non_commercial, joined_licenses, license_of
 from ..data.finding import DOWNLOADS, in_sample
 from ..encoders import encoder_source
@@ -137,7 +137,7 @@ def build_meta(
         suffix = "_agreement" * (measure(plan) == "agreement")
         meta["performance"] = performance(after["test"]["text"]["with_punct"], suffix)
     if trees := plan.target.sentences.trees:
-        meta["xling"]["corrected"] = sorted(set(map(sentence_hash, trees)))
+        meta["xling"] |= Corrected().plus(trees).to_meta()
     return meta
 
 

@@ -1,17 +1,18 @@
 """What a pipeline from `xling tune` says of itself."""
 
 import re
+import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
 
-from ... import __version__
 from ...files import checksum, fingerprint
 from ...format_version import FORMAT_VERSION
-from ...pipeline.loading import component
+from ...pipeline.loading import component, encoder_names
 from ...pipeline.segmentation.stock_tokenizers import requirements
+from ...version import __version__
 from ..data.catalogue import UNKNOWN, joined_licenses, license_of, split_licenses
 from ..encoders import encoder_source
 from .metadata import SPACY_VERSION
@@ -21,11 +22,16 @@ _NOTE = " It was then tuned on corrected sentences."
 
 
 def tuned_meta(
-    nlp: Language, paths: Sequence[Path], license: str, name: str | None
+    nlp: Language,
+    paths: Sequence[Path],
+    license: str,
+    name: str | None,
+    options: list[Any],
 ) -> dict[str, Any]:
     """From the metadata that it had before. The scores there no longer hold.
 
-    `license` is that of the files that state none.
+    `license` is that of the files that state none. `options` has all else that shapes
+    the result.
     """
     meta, own = nlp.meta, dict(nlp.meta.get("xling", {}))
     added = [
@@ -45,8 +51,9 @@ def tuned_meta(
     sources = list(meta.get("sources", ()))
     licenses = split_licenses(meta["license"]) | {each["license"] for each in added}
     origin = f"{meta['lang']}_{meta['name']} {meta['version']}"
-    # Other trees give another version, or pip would keep the wheel that it has.
-    mark = fingerprint([origin, *map(checksum, paths)])[:8]
+    # Another result gets another version, or pip would keep the wheel that it has.
+    start = [origin, zlib.crc32(nlp.to_bytes(exclude=["vocab", *encoder_names(nlp)]))]
+    mark = fingerprint([start, *map(checksum, paths), added, options, __version__])[:8]
     stem = re.sub("^xling_base_", "xling_", meta["name"]).removesuffix(_SUFFIX)
     own |= {"format": FORMAT_VERSION, "tuned_from": origin, "scores": {}}
     own.pop("measure", None)

@@ -14,7 +14,7 @@ from ..store import Result, Step, Store
 from .segmentation import Segmentation
 from .spacy_train import Trained
 
-REVISION = 1  # raise it with any change to what `tuning/` teaches
+REVISION = 2  # raise it with any change to what `tuning/` teaches
 
 
 class Corrected(Segmentation, Trained, frozen=True):

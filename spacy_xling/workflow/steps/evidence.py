@@ -19,7 +19,7 @@ from .segmentation import Segmentation
 
 JUDGED_PAIRS = 4_000
 
-LEXICON = Step("lexicon", 2, Learned)
+LEXICON = Step("lexicon", 3, Learned)
 TRUST = Step("trust", 3, Judged)
 
 

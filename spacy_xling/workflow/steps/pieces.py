@@ -19,7 +19,7 @@ class Pieces(Result, frozen=True):
         return PieceVectors.from_bytes(self.file.read_bytes())
 
 
-PIECES = Step("pieces", 1, Pieces)
+PIECES = Step("pieces", 2, Pieces)
 
 
 def piece_vectors(store: Store, target: Target, encoder: str, table: Table) -> Pieces:

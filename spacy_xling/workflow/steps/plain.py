@@ -15,6 +15,7 @@ from spacy.util import minibatch
 from spacy.vectors import Vectors
 
 from ...doc_arrays import one_sentence, set_columns, words_of
+from ...letters import is_word_char
 from ...pipeline.segmentation.imitation import imitation
 from ...pipeline.word_view import write_to_tokens
 from ..data.raw_text import first_lines
@@ -32,7 +33,7 @@ SHARD_DOCS = 250
 NEW_LINES = 0.1  # the share of the finished sentences that end their line
 
 STOCK = Step("stock", 1, Segmentation)
-WRITTEN = Step("written", 1, Corpus)
+WRITTEN = Step("written", 2, Corpus)
 
 
 def stock_start(
@@ -111,6 +112,6 @@ def written(
 
 def _gap(text: str, rng: random.Random) -> str:
     """What follows a sentence. One without final punctuation ends its line."""
-    if text[-1].isalnum() or rng.random() < NEW_LINES:
+    if is_word_char(text[-1]) or rng.random() < NEW_LINES:
         return rng.choice(["\n", "\n\n"])
     return "" if east_asian_width(text[-1]) in "WF" else " "

@@ -12,7 +12,7 @@ from ...doc_arrays import one_sentence, words_of
 from ...errors import XlingError
 from ...extensions import TRANSLATION, mark_as_words
 from ...formats.docbin import read_docs
-from ...ud import sentence_key
+from ...letters import is_word_char, sentence_key
 from ..data.sampling import MAX_WORDS, MIN_WORDS, Drawn, draw_pool
 from ..data.target import Target
 from ..store import Step, Store
@@ -28,8 +28,8 @@ class Pool(Corpus, frozen=True):
     translation_words: int = 0
 
 
-POOL = Step("pool", 2, Pool)
-TRANSLATED = Step("translated", 2, Pool)
+POOL = Step("pool", 3, Pool)
+TRANSLATED = Step("translated", 3, Pool)
 
 
 def drawn_pool(
@@ -47,7 +47,7 @@ def drawn_pool(
                 f"{MAX_WORDS} words. Text without punctuation needs a line for each "
                 "sentence, and a script without spaces needs a `segmenter`."
             )
-        cut = sum(words[-1].isalnum() for words in drawn)
+        cut = sum(all(map(is_word_char, words[-1])) for words in drawn)
         if cut > UNFINISHED * len(drawn):
             msg.warn(
                 f"{cut:,} of the pool's {len(drawn):,} sentences end without "

@@ -43,7 +43,7 @@ class SourceScored(Result, frozen=True):
     scores: dict[str, Scores]
 
 
-SCORES = Step("scores", 1, Scored)
+SCORES = Step("scores", 2, Scored)
 SOURCE_SCORES = Step("source-scores", 1, SourceScored)
 
 

@@ -44,7 +44,7 @@ class Segmentation(Result, frozen=True):
         return to_words
 
 
-SEGMENTATION = Step("segmentation", 3, Segmentation)
+SEGMENTATION = Step("segmentation", 4, Segmentation)
 
 
 def segmentation(store: Store, target: Target) -> Segmentation:

@@ -19,7 +19,7 @@ from .corpus import Corpus, Part
 
 MAX_REPEATS = 12
 SHOWN_SENTENCES = 100  # that a training's scores are on, where it has no dev file
-REVISION = 1  # of every training: raise it with a change to a network, loss or reader
+REVISION = 2  # of every training: raise it with a change to a network, loss or reader
 
 
 class Trained(Result, frozen=True):

@@ -30,10 +30,10 @@ class PosCorpus(Corpus, frozen=True):
     has_features: bool
 
 
-TREEBANK = Step("treebank", 2, Trees)
+TREEBANK = Step("treebank", 3, Trees)
 DEV = Step("dev", 1, Corpus)
-POS_CORPUS = Step("pos-corpus", 1, PosCorpus)
-TARGET_TREES = Step("trees", 2, Trees)
+POS_CORPUS = Step("pos-corpus", 2, PosCorpus)
+TARGET_TREES = Step("trees", 3, Trees)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@ import pytest
 from spacy_xling.formats.conllu import Row, Sentence
 from spacy_xling.pipeline.review import choice
 from spacy_xling.pipeline.review.choice import Candidate, LeastCertain, MostUseful
-from spacy_xling.pipeline.review.corrected import sentence_hash
+from spacy_xling.pipeline.review.corrected import Corrected, sentence_hash
 
 
 def sentence(text):
@@ -31,7 +31,7 @@ def test_a_doubt_that_recurs_is_worth_more_and_is_settled_once():
 
 @pytest.mark.parametrize("rule", [LeastCertain, MostUseful])
 def test_corrected_sentences_and_near_duplicates_are_left_out(rule):
-    chooser = rule(9, [sentence("P Q R S T U")], [sentence_hash(sentence("V W"))])
+    chooser = rule(9, [sentence("P Q R S T U")], Corrected().plus([sentence("V W")]))
     texts = "A B 1 .", "A B 22 !", "a b 1", "P Q R S T u z", "V , W", "K L"
     assert sorted(text[0].upper() for text in chosen(chooser, *texts)) == ["A", "K"]
 

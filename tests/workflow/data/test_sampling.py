@@ -1,4 +1,4 @@
-from spacy_xling.ud import sentence_key
+from spacy_xling.letters import sentence_key
 from spacy_xling.workflow.data import sampling
 from spacy_xling.workflow.data.sampling import draw_pool
 
