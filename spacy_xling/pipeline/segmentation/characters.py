@@ -11,6 +11,7 @@ UNSPACED = regex.compile(
 )
 WORD = regex.compile(r"[\p{L}\p{M}]+")
 GRAPHEME = regex.compile(r"\X")
+_SOUND = regex.compile(r"[\p{Alphabetic}\d]")
 _RUN = regex.compile(r"(.)\1\1+")
 
 
@@ -31,6 +32,17 @@ def shape(text: str) -> str:
     """The kinds of a text's characters, with runs cut to two: `Dr.` is `Aa.`."""
     kinds = "".join(map(kind, text))
     return _RUN.sub(r"\1\1", kinds)
+
+
+@lru_cache(maxsize=20_000)
+def length(word: str) -> int:
+    """Its letters, vowel signs and digits. An accent or a tone mark adds nothing."""
+    return len(_SOUND.findall(word))
+
+
+def is_caseless(char: str) -> bool:
+    """Whether it is a letter that looks the same at a sentence's start."""
+    return char.isalpha() and char.title() == char.lower()
 
 
 def is_small(char: str) -> bool:

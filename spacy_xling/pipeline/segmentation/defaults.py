@@ -8,7 +8,10 @@ from collections.abc import Callable, Container, Iterator
 
 import regex
 
-from .characters import GRAPHEME, shape
+from .abbreviations import Looks, is_roman, looks
+from .characters import GRAPHEME, is_caseless, is_small, length, shape
+from .guesses import SHORT
+from .local_stops import URDU_INITIAL
 from .seams import Seam
 from .typography import BULLETS, FOOTNOTE, outside_addresses
 
@@ -29,6 +32,11 @@ _STOP = regex.compile(r"\.(?<=(?P<word>\S{0,30}[^\s.])\.)(?![\w.])")  # after a 
 _UP_TO_A_START = regex.compile(r"\W{0,200}+")
 _NUMBER = regex.compile(r"(?r)(?<![\w.,:])(?:\d{1,2}\.)?\d{1,3}$")
 _NEXT_WORD = regex.compile(r",|\s+\w")
+_INNER_STOP = regex.compile(
+    r"\.(?=,|\s++\W?\w)(?<=(?<![\w.'’\-])(?P<word>\p{L}[\p{L}\p{M}]{0,11})\.)"
+)
+_AFTER_NUMBER = regex.compile(r"(?<=\d )")
+_ABBREVIATED = Looks.TITLE, Looks.INITIAL, Looks.CLIPPED
 _INITIALS = regex.compile(r"(?<![\w.])(?:(?:\p{L}\p{M}*+){1,3}+\.){2,6}+(?![\p{L}\d])")
 
 Spans = list[tuple[int, int]]
@@ -88,6 +96,29 @@ def before_stops(
             yield at, Seam([f"last {shape(word[-2:])}", f"last word {bare}"], PRIOR)
         elif joins and _NUMBER.search(word) and _NEXT_WORD.match(text, stop.end()):
             yield at, Seam(["ordinal"], -PRIOR if at in cuts else -KNOWN_PRIOR)
+
+
+def after_abbreviations(
+    text: str,
+    cuts: Container[int],
+    ends_sentence: Callable[[range], bool],
+    is_neutral: bool,
+) -> Iterator[tuple[int, Seam]]:
+    """A title, an initial or a Roman ordinal keeps its stop inside a sentence.
+
+    So does a small word such as `nr.`, unless spaCy has patterns for the language.
+    """
+    for stop in _INNER_STOP.finditer(text):
+        at, word = stop.start(), stop["word"]
+        is_short = is_caseless(word[0]) and length(word) <= SHORT
+        is_unit = length(word) == 1 and _AFTER_NUMBER.match(text, stop.start("word"))
+        may_be = is_short or is_unit or is_roman(word) or looks(word) in _ABBREVIATED
+        if not (may_be and at in cuts) or (is_small(word[0]) and not is_neutral):
+            continue
+        if not ends_sentence(range(at + 1, _UP_TO_A_START.match(text, at).end() + 1)):
+            yield at, Seam([f"shortened {shape(word)}", f"shortened {word}."], -PRIOR)
+    for stop in URDU_INITIAL.finditer(text):
+        yield stop.start(), Seam(["shortened ۔"], -PRIOR)
 
 
 def inside_initials(text: str) -> Iterator[tuple[int, Seam]]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import regex
 
+from ...letters import is_word_char
 from .characters import UNSPACED, shape
 from .typography import ADDRESS, TERMINAL
 
@@ -21,6 +22,7 @@ _LEAD = regex.compile(r"(\W*)(\w*)")
 _OPENS = regex.compile(r" [\p{Ps}«]$")
 _CLOSES = regex.compile(r"[\p{Sentence_Terminal},;\p{Pe}»”]+")
 _NUMBER = regex.compile(r"\W*(?:\d+[\-–/.,:])*(\d+)")
+_ORDINAL = regex.compile(r"\W*(?:\d{1,2}\.[\-–/]?)*\d{1,2}|\W*\d{3}")
 
 
 class Gap(NamedTuple):
@@ -33,6 +35,11 @@ class Gap(NamedTuple):
     lead: str  # the punctuation before `word`
     word: str
     after: str  # all of the next chunk of text
+
+    @property
+    def bare(self) -> str:
+        """The stem without the punctuation before it."""
+        return self.stem[len(_LEAD.match(self.stem)[1]) :]
 
     @property
     def is_terminal(self) -> bool:
@@ -48,6 +55,11 @@ class Gap(NamedTuple):
         """How many stand before a plain stop. A date's are those of its last part."""
         number = _NUMBER.fullmatch(self.stem) if self.tail == "." else None
         return len(number[1]) if number else 0
+
+    @property
+    def may_be_ordinal(self) -> bool:
+        """Unlike a year, a score such as `3:2` or a sum such as `15.000`."""
+        return self.tail == "." and bool(_ORDINAL.fullmatch(self.stem))
 
     @property
     def left(self) -> str:
@@ -66,7 +78,7 @@ def gaps(text: str) -> Iterator[Gap]:
         earlier, last = ["", *before][-2:]
         last = last[-20:]
         # Spaced punctuation belongs to the word before it, as in `non ! »`.
-        if not any(map(str.isalnum, last)):
+        if not any(map(is_word_char, last)):
             earlier, last = "", f"{earlier[-20:]} {last}"
         after = text[end : end + 40].split()[:2]
         if ADDRESS.match(text, end):  # it is in lower case even at a start

@@ -1,11 +1,13 @@
 """Which tokens stand for several words, learned from a corpus."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import Any
 
+from ...letters import plain_letters
 from ...models.logistic import Decision, log_odds, refit
-from .characters import shape
+from .capitals import small
+from .characters import length, shape
 
 PRIOR = 1.0
 NOTHING: dict[str, Any] = {"lexicon": {}, "weights": {}}
@@ -34,13 +36,27 @@ def learn_multiword(
     return {"lexicon": lexicon, "weights": refit(earlier["weights"], decisions, l2=0.5)}
 
 
+def lexicon_key(lexicon: Container[str], token: str) -> str | None:
+    """The token's entry, whatever its case and the presentation of its letters."""
+    keys = token.lower(), small(plain_letters(token))
+    return next((key for key in keys if key in lexicon), None)
+
+
 def expand(learned: dict[str, Any], tokens: Sequence[str], i: int) -> list[str]:
     """The words of a sentence's token `i`, in the token's case."""
     token = tokens[i]
-    words = learned["lexicon"].get(token.lower())
-    if not words or log_odds(learned["weights"], _features(tokens, i), PRIOR) <= 0:
+    key = lexicon_key(learned["lexicon"], token)
+    if key is None:
         return [token]
-    if token.isupper() and len(token) > 1:
+    words, near = learned["lexicon"][key], tokens[max(i - 2, 0) : i + 2]
+    in_capitals = "".join(near).isupper() and len(near) > 1
+    read = [small(t) if in_capitals else t for t in map(plain_letters, near)]
+    at = min(i, 2)
+    if in_capitals and i == 0:
+        read[0] = read[0].capitalize()
+    if log_odds(learned["weights"], _features(read, at), PRIOR) <= 0:
+        return [token]
+    if token.isupper() and (length(token) > 1 or in_capitals):
         return [word.upper() for word in words]
     return [words[0].capitalize() if token[0].isupper() else words[0], *words[1:]]
 

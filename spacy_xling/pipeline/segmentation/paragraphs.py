@@ -17,7 +17,7 @@ FULL = 0.8  # a line is full if the next word takes it past this share of its ne
 _STOP = regex.compile(r"[\p{Sentence_Terminal}…:|]")
 _FINISHED = regex.compile(rf"(?r){_STOP.pattern}\W{{0,3}}(?:\[\w{{1,3}}\])*$")
 _BROKEN = regex.compile(r"(?r)([\p{L}\p{M}]+)[-‐]$")
-_SUSPENDED = regex.compile(r"\p{L}[-‐] (\p{L}+)")  # as in `pre- and post-war`
+_SUSPENDED = regex.compile(r"[\p{L}\p{M}][-‐] ([\p{L}\p{M}]+)")  # `pre- and post-war`
 _WIDE = regex.compile(rf"{UNSPACED.pattern}|[\u3000-\u303f\uff00-\uffef]")
 
 

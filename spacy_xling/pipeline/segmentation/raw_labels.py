@@ -6,16 +6,14 @@ in Kiss and Strunk's Punkt (2006).
 """
 
 import math
-import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice
 
-import regex
-
-from .characters import GRAPHEME, WORD
+from .characters import WORD, is_caseless, length
 from .gaps import Gap, gaps
+from .guesses import SPEECH, Guesser
 from .raw_lines import SHORT_WORD, RawLines, share
 
 ANCHORS = 10  # made-up sentence ends that every text is given
@@ -23,21 +21,17 @@ SURE = 2.0  # the log-odds at which a stop ends a sentence even before a small l
 EXPECTED = 0.8  # of the signs that plain ends show, any other end is to show this share
 RARELY = 5  # how many times less often a gap inside a sentence shows them
 
-_LEAD = regex.compile(r"\W*")
 
-
-def labelled(
-    raw: RawLines, abbreviations: Container[str]
-) -> Iterator[tuple[Gap, bool]]:
+def labelled(raw: RawLines, guesser: Guesser) -> Iterator[tuple[Gap, bool]]:
     """Each gap, and whether a sentence starts after it."""
     # A text may show only stops that end nothing, as headlines do.
-    long = (word for word, _ in raw.words.most_common() if len(word) > SHORT_WORD)
+    long = (word for word, _ in raw.words.most_common() if length(word) > SHORT_WORD)
     for word in islice(long, ANCHORS):
         yield from ((gap, True) for gap in gaps(f"{word}. {word.capitalize()}"))
     paragraphs = raw.paragraphs()
     inner = [gap for gap in raw.gaps if raw.line_of(gap) in paragraphs]
     stops, others = (
-        _odds_of_stops(raw, inner, abbreviations),
+        _odds_of_stops(raw, inner, guesser),
         _odds_of_marks(raw, inner),
     )
     for gap in raw.gaps:
@@ -46,7 +40,7 @@ def labelled(
         elif raw.follows_marker(gap) or gap.is_amid_marks:
             yield gap, False
         elif not raw.is_dot(gap):
-            yield gap, others[gap.end] > 0
+            yield gap, others[gap.end] > 0 and guesser.reason(gap) != SPEECH
         elif raw.goes_on(gap):
             yield gap, stops[_key(gap)] > SURE
         else:
@@ -54,7 +48,7 @@ def labelled(
 
 
 def _odds_of_stops(
-    raw: RawLines, every: list[Gap], abbreviations: Container[str]
+    raw: RawLines, every: list[Gap], guesser: Guesser
 ) -> dict[str, float]:
     """For each word, the log-odds that its stop ends a sentence.
 
@@ -68,39 +62,40 @@ def _odds_of_stops(
     usual = share(is_start(gap) for gap in every if raw.is_plain_end(gap))
     odds = {}
     for key, group in _grouped(filter(raw.is_dot, every), _key).items():
-        odds[key] = _odds_of_word(raw, group, abbreviations)
+        odds[key] = _odds_of_word(raw, group, guesser)
         if odds[key] <= SURE:
             small = sum(map(raw.goes_on, group))
             evidence = _evidence(list(map(is_start, group)), usual)
             # Names may follow a true end too, so a longer word needs a better reason.
-            odds[key] += evidence if len(key) <= SHORT_WORD else max(evidence, 0)
+            odds[key] += evidence if length(key) < SHORT_WORD else max(evidence, 0)
             odds[key] = min(odds[key] - small * math.log(RARELY), SURE)
     return odds
 
 
 def _odds_of_word(
-    raw: RawLines, group: list[Gap], abbreviations: Container[str]
+    raw: RawLines, group: list[Gap], guesser: Guesser
 ) -> float:
     """By its looks. An abbreviation is short, and seldom lacks its stop."""
-    word = _bare(group[0].stem)
-    if f"{word}." in abbreviations:
+    word = group[0].bare
+    if f"{word}." in guesser.abbreviations:
+        return -2.0
+    if not group[0].digits and share(bool(guesser.reason(g)) for g in group) >= 0.5:
         return -2.0
     if 0 < group[0].digits <= 2 and len(group) > raw.small_numbers / 3:
         return -2.0  # so many are ordinals
     if not WORD.fullmatch(word):
         return -1.0 if WORD.search(word) and "." in word else SURE
-    length = len(GRAPHEME.findall(word))
+    size = length(word)
     forms = {word, word.lower(), word.capitalize()}
     without_stop = sum(raw.words[form] for form in forms) - len(group)
-    if word.lower() == word.upper():  # a last verb may never lack its stop either
-        letters = sum(map(str.isalpha, unicodedata.normalize("NFD", word)))
-        return 2 * SURE if letters > 2 else 2.0 * letters - 3
-    if length > SHORT_WORD or (length > 2 and without_stop > 3 * len(group)):
+    if is_caseless(word[0]):  # a last verb may never lack its stop either
+        return 2 * SURE if size > 3 else 1.0
+    if size > SHORT_WORD or (size > 2 and without_stop > 3 * len(group)):
         return 2 * SURE
-    if length == 1 and word.isupper():
+    if size == 1 and word.isupper():
         return -2.0
     habit = 2.0 if without_stop > len(group) else -min(len(group) / 2, 3.0)
-    return min(length - 1.0 + habit, SURE)
+    return min(size - 1.0 + habit, SURE)
 
 
 def _odds_of_marks(raw: RawLines, every: list[Gap]) -> dict[int, float]:
@@ -149,13 +144,9 @@ def _grouped(found: Iterable[Gap], key: Callable[[Gap], str]) -> dict[str, list[
     return groups
 
 
-def _bare(stem: str) -> str:
-    return stem[_LEAD.match(stem).end() :]
-
-
 def _key(gap: Gap) -> str:
     """Stops with the same key are likely to be of the same kind."""
     if gap.digits:
         return "0" * min(max(gap.digits, 2), 4)
-    word = _bare(gap.stem)
-    return f"{word if len(word) == 1 else word.lower()}."
+    word = gap.bare
+    return f"{word if length(word) == 1 else word.lower()}."

@@ -9,6 +9,7 @@ import regex
 
 from .characters import UNSPACED, WORD, is_small
 from .gaps import Gap, gaps
+from .local_stops import with_plain_stops
 from .typography import marker_end, tidied, without_footnotes
 
 STRETCH_LINES = 200  # are judged together, since a file may join texts of both kinds
@@ -18,7 +19,9 @@ INFORMAL = 0.05  # past this share of small starts, a small letter tells little
 SHORT_WORD = 5  # no longer word is taken for an abbreviation without other evidence
 
 _SMALL_NUMBER = regex.compile(r"(?<!\d)\d{1,2}(?!\d)")
-_GREEK_QUESTION = regex.compile(r"\p{Greek}\W*;")
+_LONG_WORD = regex.compile(
+    rf"(?r)(?:\p{{Alphabetic}}\p{{M}}*?){{{SHORT_WORD + 1}}}$"
+)
 _CLOSERS = regex.compile(r"(?r)[\s\p{Pe}\p{Pf}\p{Pi}\"']*$")
 
 
@@ -31,13 +34,13 @@ class RawLines:
         self.lines: list[str] = []
         self.stretch_of: list[tuple[int, int]] = []
         for number, part in enumerate(parts):
-            texts = (without_footnotes(tidied(line)).text.strip() for line in part)
+            texts = map(_plain, part)
             for i, text in enumerate(filter(None, texts)):
                 self.lines.append(f"{text} ")
                 self.stretch_of.append((number, i // STRETCH_LINES))
         self.starts = list(accumulate(map(len, self.lines), initial=0))
         self.line_starts = set(self.starts)
-        text = "".join(self.lines)
+        self.text = text = "".join(self.lines)
         self.gaps = list(gaps(text))
         self.words = Counter(WORD.findall(text))
         self.small_numbers = len(_SMALL_NUMBER.findall(text))
@@ -62,7 +65,6 @@ class RawLines:
 
     def has_stop(self, gap: Gap) -> bool:
         is_stop = gap.is_terminal or _last_mark(gap.tail) in self.stops
-        is_stop |= bool(_GREEK_QUESTION.search(gap.stem[-1:] + gap.tail))
         return is_stop and gap.tail not in self.pauses
 
     def is_dot(self, gap: Gap) -> bool:
@@ -72,7 +74,7 @@ class RawLines:
     def is_plain_end(self, gap: Gap) -> bool:
         """Whether the text before the gap can hardly be an abbreviation."""
         stem = gap.stem[-SHORT_WORD - 1 :]
-        is_long = len(stem) > SHORT_WORD and WORD.fullmatch(stem)
+        is_long = _LONG_WORD.search(gap.stem)
         is_word = is_long or "." not in gap.tail or UNSPACED.search(stem)
         return self.has_stop(gap) and bool(is_word)
 
@@ -141,6 +143,10 @@ class RawLines:
             and self.words[title] - after_gap[title] <= first[title]
             and (first[title] or self.words[title] <= self.words[word])
         }
+
+
+def _plain(line: str) -> str:
+    return with_plain_stops(without_footnotes(tidied(line))).text.strip()
 
 
 def share(answers: Iterable[bool]) -> float:

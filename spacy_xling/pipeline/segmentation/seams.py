@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import regex
 
-from .characters import GRAPHEME, UNSPACED, kind, shape
+from .characters import GRAPHEME, UNSPACED, WORD, kind, shape
 
-_ADDRESS = re.compile(r"://|^www\.|\w@\w")
+_ADDRESS = regex.compile(r"://|^www\.|\w@\w")
 # Where a treebank might cut: beside a symbol, between digits and letters, and
 # between characters of a script without spaces. Never inside a grapheme.
 _SEAM = regex.compile(
-    r"(?<=[^\p{L}\p{M}\d])|(?=[^\p{L}\p{M}\d])|(?<=\d)(?=\p{L})|(?<=\p{L})(?=\d)"
-    rf"|(?<={UNSPACED.pattern})|(?={UNSPACED.pattern})"
+    r"(?<=[^\p{L}\p{M}\d])|(?=[^\p{L}\p{M}\d])|(?<=\d)(?=\p{L})|"
+    rf"(?<=[\p{{L}}\p{{M}}])(?=\d)|(?<={UNSPACED.pattern})|(?={UNSPACED.pattern})"
 )
 _LAST_RUN = regex.compile(r"(?r)\w*\W?$")
 _FIRST_RUN = regex.compile(r"\W?\w*")
@@ -24,7 +24,7 @@ class Seam(NamedTuple):
 
 
 def inner_seams(token: str) -> list[int]:
-    plain = token.isalpha() and not UNSPACED.search(token)
+    plain = (token.isalpha() or WORD.fullmatch(token)) and not UNSPACED.search(token)
     if plain or not 1 < len(token) <= 60 or _ADDRESS.search(token):
         return []
     graphemes = {match.start() for match in GRAPHEME.finditer(token)} - {0}

@@ -12,8 +12,9 @@ from spacy.training import Example
 
 from ...doc_arrays import set_columns
 from ...ud import word_form
+from .ordinals import has_ordinals
 from .splitter import Splitter
-from .stock_tokenizers import stop_words, writes_ordinals
+from .stock_tokenizers import stop_words
 from .tokenizer import TreebankTokenizer
 
 
@@ -25,7 +26,8 @@ from .tokenizer import TreebankTokenizer
 def make_senter(nlp: Language, name: str, overwrite: bool) -> "SentenceSplitter":
     tokenizer = nlp.tokenizer
     if not isinstance(tokenizer, TreebankTokenizer):
-        words, ordinals = stop_words(nlp.lang or "xx"), writes_ordinals(tokenizer)
+        lang = nlp.lang or "xx"
+        words, ordinals = stop_words(lang), has_ordinals(lang, tokenizer)
         return SentenceSplitter(words, ordinals, overwrite=overwrite)
     own = tokenizer.splitter
     senter = SentenceSplitter(

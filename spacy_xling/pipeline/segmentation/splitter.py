@@ -7,15 +7,20 @@ from typing import Any
 
 import regex
 
+from ...letters import is_word_char
 from ...models.logistic import Decision, fit, log_odds
 from ..base import StoredAsJson
-from .any_script import with_plain_stops
-from .characters import is_small, shape
+from .abbreviations import Looks
+from .characters import is_caseless, is_small, length, shape
 from .gaps import Gap, gaps
+from .guesses import SPEECH, Guesser
+from .local_stops import UNWRITTEN_STOP, with_plain_stops
 from .raw_labels import labelled
 from .raw_lines import RawLines
+from .surroundings import Surroundings
 from .typography import (
     ADDRESS,
+    AFTER_BLANK_LINE,
     BULLETS,
     TERMINAL,
     list_items,
@@ -29,7 +34,6 @@ ADDED = "added"  # marks an abbreviation that the user has named
 _LONE_ADDRESSES = regex.compile(
     rf"\s*+(?:{ADDRESS.pattern}(?<![,;:])\s++)++(?=\p{{Lu}})"
 )
-_AFTER_BLANK_LINE = regex.compile(r"(?:\n[^\S\n]*+\n|\u2029)\s*+")
 _INLINE_BULLET = regex.compile(
     rf"[{BULLETS}](?<=[\p{{Sentence_Terminal}}:]\W{{1,8}})[^\S\n]*+"
 )
@@ -42,9 +46,10 @@ _NO_WORDS = regex.compile(r"\W*+(?:\d{1,2}\.\s+)?")
 class Splitter(StoredAsJson):
     """A blank line always ends a sentence, and a list's item always starts one.
 
-    Untrained, it splits after a full stop, unless a small letter follows. It then takes
-    `common_words` for the openers, which are the words that have a capital only at a
-    sentence's start. `ordinals` says that the language writes them as in `3. Mai`.
+    Untrained, it splits after a full stop, unless a small letter follows or a `Guesser`
+    objects. It then takes `common_words` for the openers, which are the words that have
+    a capital only at a sentence's start. `ordinals` says that the language writes them
+    as in `3. Mai`.
     """
 
     def __init__(
@@ -57,19 +62,24 @@ class Splitter(StoredAsJson):
             "openers": dict.fromkeys(sorted(common_words), True),
             "ordinals": ordinals,
             "any_script": True,
+            "guesses": True,
         }
 
     def left_out(self, stored: dict[str, Any]) -> dict[str, Any]:
-        """Its weights show the openers: common words that followed many shapes."""
+        """Weights that were learned without the guesses could not overrule them.
+
+        They show the openers, which are common words that followed many shapes.
+        """
         if "openers" in stored:
-            return {"any_script": False}
+            guesses = stored.get("any_script", False) and not stored["weights"]
+            return {"any_script": False, "guesses": guesses}
         names = (
             name for name in stored["weights"] if name.startswith("shape and next")
         )
         counts = Counter(name.rpartition(" ")[2] for name in names)
         found = (word.lower() for word, n in counts.items() if n > 3 and word.istitle())
         openers = sorted(self.common_words.intersection(found))
-        flags = {"ordinals": False, "any_script": False}
+        flags = {"ordinals": False, "any_script": False, "guesses": False}
         return {"openers": dict.fromkeys(openers, True), **flags}
 
     def learn(
@@ -85,12 +95,13 @@ class Splitter(StoredAsJson):
         cases = (case for case in special_cases if case.endswith(".") and len(case) > 1)
         added = {k: v for k, v in self.learned["abbreviations"].items() if v == ADDED}
         known = dict.fromkeys(sorted(cases), True) | added
-        self.learned["abbreviations"] = known
+        self.learned |= {"abbreviations": known, "guesses": True}
         raw = RawLines([tagged, lines], self.common_words)
         self.learned["openers"] = dict.fromkeys(sorted(raw.openers), True)
+        guesser = self._guesser(raw.text)
         decisions = (
-            Decision(*self._features(gap), answer)
-            for gap, answer in labelled(raw, known)
+            Decision(*self._guessed_features(gap, guesser), answer)
+            for gap, answer in labelled(raw, guesser)
         )
         self.learned["weights"] = fit(decisions, l2=0.5)
 
@@ -101,21 +112,20 @@ class Splitter(StoredAsJson):
 
     def add_abbreviation(self, text: str) -> None:
         """Its punctuation then ends a sentence only before an opener."""
-        if TERMINAL.match(text[-1:]) and any(map(str.isalnum, text)):
+        if TERMINAL.match(text[-1:]) and any(map(is_word_char, text)):
             self.learned["abbreviations"][text] = ADDED
 
     def starts(self, text: str) -> list[int]:
         """The offsets of all sentences but the first, in order."""
-        if not _INNER_MARK.search(text):  # as in most lines of a large raw text
-            return []
+        if not (_INNER_MARK.search(text) or UNWRITTEN_STOP.search(text)):
+            return []  # as for most lines of a large raw text
         read, weights = without_footnotes(tidied(text)), self.learned["weights"]
-        if self.learned["any_script"] and not weights:  # else raw text showed its stops
-            read = with_plain_stops(read)
-        plain, offsets = read
+        plain, offsets = with_plain_stops(read) if self.learned["guesses"] else read
+        guesser = self._guesser(plain)
         found = {
             gap.end
             for gap in gaps(plain)
-            if log_odds(weights, *self._features(gap)) > 0
+            if log_odds(weights, *self._guessed_features(gap, guesser)) > 0
             and (offsets[gap.end - 1] < offsets[gap.end] or self._has_lost_space(gap))
         }
         # A link between two sentences is part of neither.
@@ -128,7 +138,7 @@ class Splitter(StoredAsJson):
             if _NO_WORDS.fullmatch(plain, start, end):
                 is_referred_to = _REFERS.match(plain, start)
                 found.discard(start if is_referred_to else end)
-        found.update(match.end() for match in _AFTER_BLANK_LINE.finditer(plain))
+        found.update(match.end() for match in AFTER_BLANK_LINE.finditer(plain))
         first = len(plain) - len(plain.lstrip())
         return [offsets[at] for at in sorted(found) if first < at < len(plain)]
 
@@ -153,10 +163,37 @@ class Splitter(StoredAsJson):
         """For a gap that was put in. `Math.Round` and `Yahoo!Mail` lost none."""
         if not gap.word[:1].isupper() or gap.tail[:1] not in ".?!" or gap.digits:
             return True
-        is_word = len(gap.stem) > 3 and is_small(gap.stem[0])
+        is_word = length(gap.stem) > 3 and is_small(gap.stem[0])
         is_common = self._is_opener(gap.word) or gap.word.lower() in self.common_words
         knows_none = not (self.common_words or self.learned["openers"])
         return is_word or is_common or knows_none
+
+    def _guesser(self, text: str) -> Guesser:
+        known = (self.learned[key] for key in ("openers", "abbreviations", "ordinals"))
+        return Guesser(Surroundings(text), self.common_words, *known)
+
+    def _guessed_features(self, gap: Gap, guesser: Guesser) -> tuple[list[str], float]:
+        """A guess has features of its own, so that only its own cases overrule it."""
+        guesses = self.learned["guesses"]
+        if self._is_added(gap):
+            return self._features(gap)
+        if (guesses or gap.word.isupper()) and guesser.hides_case(gap):
+            gap = guesser.recased(gap)
+        if not (guesses and (reason := guesser.reason(gap))):
+            return self._features(gap)
+        if reason == SPEECH:
+            return [f"guess speech {gap.word[:12]}"], -PRIOR
+        features = [f"guess {gap.bare}. {gap.right}"]
+        # Raw text is often cut wrongly after just these, by a tool that needs capitals.
+        is_sure = reason == Looks.TITLE or is_caseless(gap.bare[:1])
+        if not is_sure:
+            context = f"{shape(gap.earlier)[:2]} {gap.left} {gap.right}"
+            features += f"guess {reason} {context}", f"guess next {gap.word[:12]}"
+        return features, -PRIOR
+
+    def _is_added(self, gap: Gap) -> bool:
+        word = gap.stem.lstrip('([„“"') + gap.tail
+        return bool(self.learned["abbreviations"].get(word) == ADDED)
 
     def _features(self, gap: Gap) -> tuple[list[str], float]:
         _, earlier, stem, tail, _, word, after = gap
@@ -173,10 +210,9 @@ class Splitter(StoredAsJson):
         # decide these.
         if capital and gap.digits and (opener or gap.digits > 3):
             return [f"number {opener:d} {gap.digits > 3:d}", *lexical], PRIOR
-        known = self.learned["abbreviations"]
-        if known.get(stem.lstrip('([„“"') + tail) == ADDED:
+        if self._is_added(gap):
             return [], PRIOR if opener else -PRIOR
-        abbreviation = stem + tail in known
+        abbreviation = stem + tail in self.learned["abbreviations"]
         features = [
             f"tail {tail}",
             f"class {ends:d} {right}",
@@ -191,7 +227,12 @@ class Splitter(StoredAsJson):
         if capital:
             features.append(f"opener {opener:d} {tail}")
         ordinal = self.learned["ordinals"] and 0 < gap.digits <= 3
+        if ordinal and self.learned["guesses"]:
+            ordinal = gap.may_be_ordinal
         goes_on = is_small(word[:1]) or gap.is_amid_marks
-        initial = len(stem) == 1 and stem.isupper() and tail == "." and not opener
-        likely = ends and not (abbreviation or ordinal or initial or goes_on)
+        initial = length(stem) == 1 and stem[:1].isupper() and tail == "." and not opener
+        # One like `etc.` may end a sentence, unlike a title.
+        is_last = opener and stem.islower() and self.learned["guesses"]
+        shortens = abbreviation and not is_last
+        likely = ends and not (shortens or ordinal or initial or goes_on)
         return features, PRIOR if likely else -PRIOR

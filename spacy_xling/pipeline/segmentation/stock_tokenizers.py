@@ -3,19 +3,26 @@
 import importlib
 import logging
 import warnings
-from functools import cache
+from functools import cache, partial
 from importlib.util import find_spec
+from pkgutil import iter_modules
 from typing import Any
 
 import spacy
-from spacy.language import BaseDefaults
+import spacy.lang
+from spacy.attrs import IS_STOP, LIKE_NUM
+from spacy.lang.lex_attrs import is_stop, like_num
+from spacy.language import BaseDefaults, Language
 from spacy.tokenizer import Tokenizer
-from spacy.util import get_lang_class
+from spacy.util import get_lang_class, registry
+from spacy.vocab import Vocab
 
 from ...errors import XlingError
+from ...languages import NEUTRAL, standard_code
 
 SEGMENTERS = ("auto", "rules", "jieba", "char")
 
+_SPACYS = {found.name for found in iter_modules(spacy.lang.__path__) if found.ispkg}
 # What spaCy's segmenters import. Korean's cuts finer than UD does, so it gets rules.
 _PACKAGES = {
     "jieba": ["jieba"],
@@ -29,7 +36,17 @@ _CHINESE = {
     *("cdo", "cjy", "cmn", "cnp", "cpx", "csp", "czh", "czo", "gan", "hak", "hnm"),
     *("hsn", "ltc", "luh", "lzh", "mnp", "nan", "och", "sjc", "wuu", "yue"),
 }
-_MISREAD = {"rom"}  # Romani, which spaCy takes for Romanian
+
+
+def spacy_language(lang: str) -> type[Language]:
+    """spaCy's class for the language, or its neutral one.
+
+    spaCy's own lookup lacks codes such as `pes`, and takes Romani for Romanian.
+    """
+    for code in lang, standard_code(lang):
+        if code in _SPACYS or code in registry.languages:
+            return get_lang_class(code)
+    return get_lang_class(NEUTRAL)
 
 
 def _choose(lang: str, segmenter: str) -> str:
@@ -38,10 +55,7 @@ def _choose(lang: str, segmenter: str) -> str:
         raise XlingError(f"segmenter is one of {SEGMENTERS}, not {segmenter!r}.")
     if segmenter != "auto":
         return "xx" if segmenter == "rules" else segmenter
-    try:
-        code = str(get_lang_class(lang).lang)
-    except ImportError:
-        return "xx"
+    code = NEUTRAL if lang in _CHINESE else str(spacy_language(lang).lang)
     return {"zh": "jieba", "ko": "xx"}.get(code, code)
 
 
@@ -59,7 +73,7 @@ def available_segmenter(lang: str) -> str:
             f"For whole words: pip install {' '.join(missing)}",
             stacklevel=2,
         )
-    return "rules" if missing or lang in _MISREAD else "auto"
+    return "rules" if missing else "auto"
 
 
 def has_han_words(lang: str, segmenter: str) -> bool:
@@ -108,10 +122,16 @@ def load_segmenter(lang: str, segmenter: str) -> Any:
 
 def stop_words(lang: str) -> set[str]:
     """spaCy's list of the language's commonest words, if it has one."""
-    try:
-        return set(get_lang_class(lang).Defaults.stop_words)
-    except ImportError:
-        return set()
+    return set(spacy_language(lang).Defaults.stop_words)
+
+
+def add_lexical_attributes(vocab: Vocab, lang: str) -> None:
+    """Give a neutral vocabulary the language's `is_stop` and `like_num`."""
+    defaults = spacy_language(lang).Defaults
+    getters = vocab.lex_attr_getters  # type: ignore[attr-defined]
+    if vocab.lang == NEUTRAL:
+        getters[IS_STOP] = partial(is_stop, stops=defaults.stop_words)
+        getters[LIKE_NUM] = defaults.lex_attr_getters.get(LIKE_NUM, like_num)
 
 
 def writes_ordinals(tokenizer: Any) -> bool:

@@ -19,8 +19,9 @@ from ...limits import MAX_TOKEN_CHARS
 from ...models.logistic import Decision, log_odds, refit
 from ...ud import INVISIBLE
 from ..base import StoredAsJson
-from . import any_script, defaults, special_cases, unspaced
+from . import any_script, capitals, defaults, special_cases, unspaced
 from .characters import UNSPACED
+from .ordinals import has_ordinals
 from .seams import Seam, inner_seams, seam_features
 from .splitter import Splitter
 from .stock_tokenizers import (
@@ -29,7 +30,6 @@ from .stock_tokenizers import (
     has_neutral_rules,
     load_segmenter,
     stop_words,
-    writes_ordinals,
 )
 from .typography import Tidied, tidied
 
@@ -43,6 +43,9 @@ _NO_SEGMENTER = (
     "This text has a script without spaces, and {!r} has no segmenter for it, so it is "
     "cut roughly, into syllables or characters. A POS corpus can teach whole words."
 )
+
+# The groups of defaults. A stored tokenizer has those that it learned with.
+_DEFAULTS = ("joins_stops", "any_script", "guesses")
 
 _CHUNK = re.compile(r"\S+")
 _OVERLONG = re.compile(rf"(?<!\S)\S{{{MAX_TOKEN_CHARS + 1},}}")
@@ -66,21 +69,18 @@ class TreebankTokenizer(StoredAsJson):
         self.vocab = vocab
         self._arguments = (vocab, lang, segmenter)
         self._base = load_segmenter(lang, segmenter)
-        self.splitter = Splitter(stop_words(lang), writes_ordinals(self._base))
+        self.splitter = Splitter(stop_words(lang), has_ordinals(lang, self._base))
         self.splitter.expect_abbreviations(self._base_rules)
+        self._spellings = capitals.spellings(self._base_rules, stop_words(lang))
         self._is_neutral = has_neutral_rules(lang, segmenter)
         self._cut_han = han_words if has_han_words(lang, segmenter) else None
         self._is_to_warn = segmenter == "auto" and not self._cut_han
-        self.learned = {
-            "weights": {},
-            "special_cases": {},
-            "joins_stops": True,
-            "any_script": True,
-        }
+        self.learned = {"weights": {}, "special_cases": {}}
+        self.learned |= dict.fromkeys(_DEFAULTS, True)
 
     def left_out(self, stored: dict[str, Any]) -> dict[str, Any]:
         """Weights that were learned without those defaults could not overrule them."""
-        return {"special_cases": {}, "joins_stops": False, "any_script": False}
+        return {"special_cases": {}} | dict.fromkeys(_DEFAULTS, False)
 
     def __reduce__(self) -> tuple[Any, ...]:
         state = {"learned": self.learned, "splitter": self.splitter}
@@ -117,6 +117,7 @@ class TreebankTokenizer(StoredAsJson):
     def explain(self, text: str) -> list[tuple[str, str]]:
         """Each token after its cause: one of spaCy's, or else `LEARNED`."""
         normal, offsets = tidied(text)
+        normal = capitals.in_ordinary_case(normal, self._spellings)
         if isinstance(self._base, Tokenizer):
             stock = self._base.explain(_short(normal))
         else:
@@ -143,7 +144,7 @@ class TreebankTokenizer(StoredAsJson):
 
     def learn(self, docs: Iterable[Doc]) -> None:
         """Learn afresh from Docs whose tokens are cut as they should be."""
-        self.learned |= {"weights": {}, "joins_stops": True, "any_script": True}
+        self.learned |= {"weights": {}} | dict.fromkeys(_DEFAULTS, True)
         self.learn_more(docs)
 
     def learn_more(self, docs: Iterable[Doc]) -> None:
@@ -202,6 +203,8 @@ class TreebankTokenizer(StoredAsJson):
         cuts = {edge for span in spans for edge in span}
         if self._is_neutral:
             cuts = any_script.corrected(_short(text), cuts, self._base_rules)
+        if self.learned["guesses"]:
+            cuts = any_script.corrected_for_all(_short(text), cuts, self._is_neutral)
         for start, end in unspaced.runs(bare):
             inner = unspaced.inner_cuts(text[start:end], self._cut_han)
             cuts.update((start, end), (start + at for at in inner))
@@ -213,8 +216,14 @@ class TreebankTokenizer(StoredAsJson):
 
     def _seams(self, text: str, offsets: Sequence[int]) -> dict[int, Seam]:
         """Each place between two spaces where a cut may be."""
-        notes, marks = defaults.marks(text)
-        plain = defaults.blanked(text, notes)
+        starts = cache(lambda: {*self.splitter.starts(text), len(text)})
+
+        def ends_sentence(following: range) -> bool:
+            return not starts().isdisjoint(following)
+
+        ordinary = capitals.in_ordinary_case(text, self._spellings)
+        notes, marks = defaults.marks(ordinary)
+        plain = defaults.blanked(ordinary, notes)
         bare = defaults.blanked(plain, marks)
         spans = self._spans(Tidied(bare, offsets))
         seams, cuts = {}, set()
@@ -227,19 +236,15 @@ class TreebankTokenizer(StoredAsJson):
                 at = start + cut
                 seams[at] = Seam(seam_features(plain, start, at, end, False), -PRIOR)
 
-        starts = cache(lambda: {*self.splitter.starts(text), len(text)})
         joins = self.learned["joins_stops"]
         seams.update(
-            defaults.before_stops(
-                plain,
-                cuts,
-                self._base_rules,
-                lambda at: not starts().isdisjoint(at),
-                joins,
-            )
+            defaults.before_stops(plain, cuts, self._base_rules, ends_sentence, joins)
         )
         seams.update(defaults.inside_initials(plain) if joins else ())
-        seams.update(defaults.beside_marks(text, [*notes, *marks]))
+        seams.update(defaults.beside_marks(ordinary, [*notes, *marks]))
+        if self.learned["guesses"]:
+            neutral = self._is_neutral
+            seams.update(defaults.after_abbreviations(plain, cuts, ends_sentence, neutral))
         return seams
 
 

@@ -6,14 +6,18 @@ from typing import NamedTuple
 
 import regex
 
+from ...letters import PRESENTATION, plain_letter
 from ...ud import INVISIBLE, nfc
 
 ADDRESS = regex.compile(r"(?:https?://|www\.|[\w.+-]{1,64}@\w)\S*+")
 TERMINAL = regex.compile(r"[\p{Sentence_Terminal}…]")
+AFTER_BLANK_LINE = regex.compile(r"(?:\n[^\S\n]*+\n|\u2029)\s*+")
 BULLETS = "•‣⁃∙▪▫■□●○◦◆◇►▶▸➢➤✓✔\uf0a7\uf0b7"  # Word's own are the last two
 
 _SUPERSCRIPT = "[⁰¹²³⁴-⁹]"
-_REFERENCE = r"\[(?:\^?\d[\d,;–\- ]{0,20}|\p{L}|\p{L}[\p{L}\p{M}.]{0,11} \d{1,3})\]"
+_REFERENCE = (
+    r"\[(?:\^?\d[\d,;–\- ]{0,20}|\p{L}\p{M}*|\p{L}[\p{L}\p{M}.]{0,11} \d{1,3})\]"
+)
 # `[1]` or `[note 2]` anywhere but at a line's start. Other brackets and small marks
 # count only if they touch a stop or a long word, since `m²` is one word.
 FOOTNOTE = regex.compile(
@@ -29,7 +33,7 @@ _CASELESS = r"[[\p{Lo}\p{M}\p{Georgian}]--[\p{Han}\p{Hiragana}\p{Katakana}]]"
 _CAPITALISED = r"[„“«(¿¡]?\p{Lu}\p{M}*(?:[\p{Ll}\p{M}]++(?![\w(/]|\.\w)|[\s'’])"
 # `ab.Wir` lacks a space, but `z.B.`, `example.com` and `System.Console.Write` do not.
 _LOST_SPACE = regex.compile(
-    r"(?V1)(?:\.(?<=(?<![\w./\\])(?:[\p{L}\p{M}'’\-]*[\p{Ll}\p{M}]{2}|\p{Lu}{2,}|\d+|[\p{Pe}\p{Pf}])\.)"
+    r"(?V1)(?:\.(?<=(?<![\w./\\])(?:[\p{L}\p{M}'’\-]*[\p{Ll}\p{M}]{2}|(?:\p{Lu}\p{M}*){2,}|\d+|[\p{Pe}\p{Pf}])\.)"
     rf"{_CLOSED}(?={_CAPITALISED})"
     rf"|\.(?<={_CASELESS}{{4}}\.)(?={_CASELESS}{{4}})"
     rf"|[?!](?<=[\p{{L}}\p{{M}}\d][?!]{{1,3}}){_CLOSED}(?={_CAPITALISED}|{_CASELESS})"
@@ -44,7 +48,7 @@ _WORD_BREAK = regex.compile(
 _MARKER = regex.compile(
     rf"[^\S\n]*+(?P<marker>(?P<sure>[{BULLETS}]+)"
     r"|(?P<sign>(?:[*+\-–—·→⇒]|\p{So}\ufe0f?)(?=[^\S\n]|\p{Lu}))"
-    r"|(?P<number>\(?(?:\d{1,3}(?:\.\d{1,2})*[.)]|\p{L}\)|\p{Ll}\.)(?=[^\S\n])))"
+    r"|(?P<number>\(?(?:\d{1,3}(?:\.\d{1,2})*[.)]|\p{L}\p{M}*\)|\p{Ll}\p{M}*\.)(?=[^\S\n])))"
     r"[^\S\n]*+(?=\S)"
 )
 _FIRST_NUMBER = regex.compile(r"\(?[1a][.)]")
@@ -74,11 +78,11 @@ class Tidied(NamedTuple):
 
 
 def tidied(text: str) -> Tidied:
-    """The text in NFC, without invisible characters, and with any lost spaces."""
+    """In NFC and plain letters, without invisible characters, with any lost spaces."""
     result = Tidied(text, range(len(text) + 1))
     result = result.edited([m.span() for m in _WORD_BREAK.finditer(text)], " ")
     result = result.edited([m.span() for m in INVISIBLE.finditer(result.text)], "")
-    result = _composed(result)
+    result = _composed(_in_plain_letters(result))
     lost = outside_addresses(_LOST_SPACE, result.text)
     return result.edited([(match.end(), match.end()) for match in lost], " ")
 
@@ -105,6 +109,21 @@ def _address_offsets(text: str) -> set[int]:
         for match in ADDRESS.finditer(text)
     )
     return {at for start, end in spans for at in range(start + 1, end)}
+
+
+def _in_plain_letters(given: Tidied) -> Tidied:
+    if unicodedata.is_normalized("NFKC", given.text) and "\u0640" not in given.text:
+        return given
+    parts: list[str] = []
+    offsets: list[int] = []
+    done = 0
+    for form in PRESENTATION.finditer(given.text):
+        at, letters = form.start(), plain_letter(form.group())
+        parts += given.text[done:at], letters
+        offsets += given.offsets[done:at]
+        offsets += [given.offsets[at]] * len(letters)
+        done = form.end()
+    return Tidied("".join(parts) + given.text[done:], [*offsets, *given.offsets[done:]])
 
 
 def _composed(given: Tidied) -> Tidied:

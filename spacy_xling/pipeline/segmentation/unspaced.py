@@ -13,7 +13,7 @@ _KANA = r"[\p{Hiragana}\p{Katakana}ー]"
 _ABUGIDA = r"[\p{Line_Break=Complex_Context}\p{Javanese}\p{Balinese}]"
 _LETTER = rf"[[\p{{Han}}\p{{Yi}}\p{{Tibetan}}{_KANA}{_ABUGIDA}]&&[\p{{L}}\p{{M}}]]"
 _RUN = regex.compile(rf"(?V1){_LETTER}[{_LETTER}\p{{M}}་༌\u200c\u200d]*+")
-_SPACED_LETTER = regex.compile(rf"(?V1)[\p{{L}}--{_LETTER}]")
+_SPACED_LETTER = regex.compile(rf"(?V1)[[\p{{L}}\p{{M}}]--{_LETTER}]")
 _HAN = regex.compile(r"\p{Han}+")
 _JAPANESE = regex.compile(_KANA)
 
