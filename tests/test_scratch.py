@@ -1,4 +1,3 @@
-import os
 import signal
 import subprocess
 import sys
@@ -8,6 +7,10 @@ import pytest
 
 from spacy_xling.files import atomic, move_beside
 from spacy_xling.scratch import scratch_folder
+
+
+def names(folder):
+    return sorted(path.name for path in folder.iterdir())
 
 
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGKILL"])
@@ -21,10 +24,10 @@ def test_a_stopped_command_leaves_nothing_past_the_next_run(tmp_path, model, nam
             time.sleep(0.05)
         process.send_signal(getattr(signal, name))
         assert process.wait()
-    assert bool(os.listdir(tmp_path)) == (name == "SIGKILL")
+    assert bool(names(tmp_path)) == (name == "SIGKILL")
     with atomic(tmp_path / "next") as draft:
         draft.touch()
-    assert os.listdir(tmp_path) == ["next"]
+    assert names(tmp_path) == ["next"]
 
 
 def test_the_folders_of_running_processes_and_of_users_stay(tmp_path):
@@ -39,5 +42,5 @@ def test_a_folder_takes_another_name_if_its_own_is_in_use(tmp_path):
     for expected in "out", "out-2", "out-3":
         (draft := tmp_path / "draft").mkdir()
         (draft / expected).touch()
-        assert os.listdir(move_beside(draft, tmp_path / "out")) == [expected]
-    assert sorted(os.listdir(tmp_path)) == ["out", "out-2", "out-3"]
+        assert names(move_beside(draft, tmp_path / "out")) == [expected]
+    assert names(tmp_path) == ["out", "out-2", "out-3"]

@@ -99,7 +99,10 @@ def speller(vocabulary: Vocabulary) -> Callable[[str], str]:
 
 
 def lacking_script(vocabulary: Vocabulary, words: Iterable[str]) -> str | None:
-    """For a message: their script, if most of them have a letter without a piece."""
+    """For a message: their script, if most of them have a letter without a piece.
+
+    Words with a letter of ASCII do not count, since every encoder reads that script.
+    """
     spelt = [word for word in words if word and all(map(is_letter, word))]
     plain = vocabulary._replace(respells=False)
 
@@ -107,7 +110,8 @@ def lacking_script(vocabulary: Vocabulary, words: Iterable[str]) -> str | None:
         pieces = word_pieces(plain, texts).items()
         return [text for text, ids in pieces if plain.unknown_id in ids]
 
-    if len(words := unknown(spelt)) <= len(set(spelt)) / 2:
+    foreign = (word for word in spelt if not any(map(str.isascii, word)))
+    if len(words := unknown(foreign)) <= len(set(spelt)) / 2:
         return None
     names = (unicodedata.name(char, "") for char in unknown("".join(words)))
     scripts = Counter(_SCRIPT.split(name)[0].title() for name in names)

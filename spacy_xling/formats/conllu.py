@@ -15,7 +15,7 @@ from .conllu_checks import (
     require_upos,
 )
 from .sentence import COLUMNS, HEADER, Row, Sentence
-from .text import Lines, describe, read_lines
+from .text import Lines, describe, read_conllu_lines
 
 _ID = re.compile(r"[0-9]{1,9}([-.][0-9]{1,9})?")
 
@@ -28,7 +28,7 @@ def read_conllu(
     Switch `check_trees` off if the heads will not be used, and `check_feats` if
     nothing will be learned from the features.
     """
-    name, lines = describe(path), read_lines(path)
+    name, lines = describe(path), read_conllu_lines(path)
     return parse_conllu(name, lines, check_trees=check_trees, check_feats=check_feats)
 
 

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import torch
+from spacy.strings import hash_string
 
-Weights = dict[str, float]
+# By the hash of each feature's name, since a name may hold a word of a private text.
+Weights = dict[int, float]
 
 
 class Decision(NamedTuple):
@@ -16,7 +18,7 @@ class Decision(NamedTuple):
 
 
 def log_odds(weights: Weights, features: Iterable[str], prior: float) -> float:
-    return prior + sum(weights.get(feature, 0.0) for feature in features)
+    return prior + sum(weights.get(hash_string(feature), 0.0) for feature in features)
 
 
 def fit(decisions: Iterable[Decision], l2: float = 0.1) -> Weights:
@@ -48,8 +50,8 @@ def fit(decisions: Iterable[Decision], l2: float = 0.1) -> Weights:
         return total
 
     optimizer.step(loss)
-    fitted = zip(names, weights.tolist())
-    return {name: round(weight, 3) for name, weight in fitted if abs(weight) >= 0.02}
+    fitted = zip(map(hash_string, names), weights.tolist())
+    return {key: round(weight, 3) for key, weight in fitted if abs(weight) >= 0.02}
 
 
 def refit(weights: Weights, decisions: Iterable[Decision], l2: float) -> Weights:

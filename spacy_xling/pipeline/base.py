@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import srsly
 from spacy.pipeline import TrainablePipe
+from spacy.strings import hash_string
 from spacy.training import Example, validate_examples
 from thinc.api import Optimizer
 
@@ -58,22 +59,34 @@ class Learner(Versioned, TrainablePipe):
 
 
 class StoredAsJson:
-    """For a component whose whole state is the plain data in `self.learned`."""
+    """For a component whose whole state is the plain data in `self.learned`.
+
+    The entries in `hashed` have hashes for keys, and are stored as lists of pairs. One
+    that is stored with words for keys is hashed as it is read.
+    """
 
     learned: dict[str, Any]
+    hashed: tuple[str, ...] = ("weights",)
 
     def left_out(self, stored: dict[str, Any]) -> dict[str, Any]:
         """The values of the keys that a stored component may lack."""
         return {}
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return srsly.json_dumps({"format": FORMAT_VERSION, **self.learned}).encode()
+        pairs = {key: sorted(self.learned[key].items()) for key in self.hashed}
+        stored = {"format": FORMAT_VERSION, **self.learned, **pairs}
+        return srsly.json_dumps(stored).encode()
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         stored: Any = srsly.json_loads(bytes_data)
         check_format(stored, f"The stored {type(self).__name__}")
         stored = self.left_out(stored) | stored
         self.learned = {key: stored[key] for key in self.learned}
+        for key in self.hashed:
+            pairs = stored[key]
+            if isinstance(pairs, dict):
+                pairs = zip(map(hash_string, pairs), pairs.values())
+            self.learned[key] = dict(pairs)
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:

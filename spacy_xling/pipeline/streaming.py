@@ -52,8 +52,8 @@ def parse_file(
     replaced = parse_words(name, read_lines(output.resolve(), encoding))
     number, kept = 0, Kept()
     with ExitStack() as stack:
-        write_review = review and stack.enter_context(review.opened())
         write = stack.enter_context(open_output(output))
+        write_review = review and stack.enter_context(review.opened())
         nlp = load_pipeline(model, subtypes, encoder)
         if format is Format.conllu and nlp.meta.get("xling", {}).get("in_base"):
             warnings.warn(IN_BASE, stacklevel=1)

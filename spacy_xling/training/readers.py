@@ -51,7 +51,7 @@ def _marked(path: Path, nlp: Language, limit: int) -> list[Doc]:
     """A corpus's Docs, each of which says what subtypes the corpus marks."""
     stored = (
         (tree_to_doc(nlp.vocab, tree) for tree in read_brackets(path))
-        if is_bracketed(path) and path.suffix != ".spacy" and not path.is_dir()
+        if is_bracketed(path) and not path.is_dir()
         else read_docs(path, nlp.vocab)
     )
     docs = list(islice(filter(len, stored), limit or None))

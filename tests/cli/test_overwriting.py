@@ -75,8 +75,8 @@ def test_a_shells_redirections_count(monkeypatch):
 
 def test_a_models_files_are_inputs(xling, model, weights, encoder):
     shutil.copytree(model, "m")
-    for name in "m/meta.json", "m/biaffine_parser/model":
-        assert_refused(xling, "parse", "m", "pairs.tsv", "-o", name)
+    for name in "m/config.cfg", "m/biaffine_parser/model":
+        assert_refused(xling, "parse", "m", "pairs.tsv", "-f", "lines", "-o", name)
         fit = "fit", model, "m", "pairs.tsv", "--weights", weights
         assert_refused(xling, *fit, "-o", name)
     local = {"encoder": shutil.copytree(encoder, "encoder")}

@@ -25,8 +25,8 @@ def written(given=None):
 
 def test_the_comment_never_changes():
     assert (
-        written().splitlines()[2]
-        == "# xling_guessed = LEMMA:415e45 UPOS:8f4686 FEATS:151edc HEAD:567bad DEPREL:8ce2f3"
+        written().splitlines()[2] == "# xling_guessed = "
+        "LEMMA:415e45 UPOS:8f4686 FEATS:151edc HEAD:567bad DEPREL:8ce2f3"
     )
 
 

@@ -28,13 +28,11 @@ _INDIC = regex.compile(r"[\u0900-\u0d7f]")
 _DRAVIDIAN = regex.compile(r"[\u0b80-\u0d7f]")
 
 # They stand before a name, and many languages have borrowed them.
-_TITLES = frozenset(
-    """
-    prof dr doc doç dott ing inż mgr akad mr mrs sr sra srta mme mlle hj drs
-    проф доц акад инж ул оз св тов
-    καθ δρ պրոֆ դոկտ დოქტ პროფ აკად ዶር ፕሮፍ ፕሮ ሚር ዶ פרופ ดร นพ ผศ รศ
-    डा डो मो सौ पं प्रोफ श्रीमती श्रीमति सुश्री स्व कुं उदा मोसा मोहा तिरु तिरुमति
-    """.split()
+_TITLES = regex.compile(
+    r"prof|dr|doc|doç|dott|ing|inż|mgr|akad|mr|mrs|sr|sra|srta|mme|mlle|hj|drs"
+    r"|проф|доц|акад|инж|ул|оз|св|тов"
+    r"|καθ|δρ|պրոֆ|դոկտ|დოქტ|პროფ|აკად|ዶር|ፕሮፍ|ፕሮ|ሚር|ዶ|פרופ|ดร|นพ|ผศ|รศ"
+    r"|डा|डो|मो|सौ|पं|प्रोफ|श्रीमती|श्रीमति|सुश्री|स्व|कुं|उदा|मोसा|मोहा|तिरु|तिरुमति"
 )
 # The names of Latin letters, which initials are spelled with.
 LETTER_NAMES_IN_URDU = "اے|بی|ڈی|ایف|ایچ|جے|ایل|ایم|کیو|آر|ایس|ٹی|یو|ڈبلیو|ایکس|زیڈ"
@@ -72,7 +70,7 @@ def looks(word: str) -> Looks:
         return Looks.WORD
     if _INDIC.match(word):
         return _looks_in_india(word)
-    if small(word) in _TITLES and not word.isupper():
+    if _TITLES.fullmatch(small(word)) and not word.isupper():
         return Looks.TITLE
     is_letter = len(GRAPHEME.findall(word)) == 1
     if not _ALPHABET.fullmatch(word):
@@ -114,7 +112,7 @@ def _is_dotted(parts: list[str]) -> bool:
 
 def _looks_in_india(word: str) -> Looks:
     plain = word.translate(_FINALS).translate(_DEVANAGARI).translate(_LEVELLED)
-    if plain in _TITLES:
+    if _TITLES.fullmatch(plain):
         return Looks.TITLE
     if _LETTER_NAME.fullmatch(plain):
         return Looks.INITIAL

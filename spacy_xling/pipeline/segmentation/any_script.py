@@ -51,7 +51,9 @@ _OKINA = regex.compile(r"‘(?<![\w‘]‘)(?=[AEIOUĀĒĪŌŪ]\p{Ll})")
 _STOP = regex.compile(rf"(?=[:፡|।॥/])(?:{VERSE_NUMBER}|{BARS}|{COLONS})")
 _BRACKETED = regex.compile(r"[(\[](?P<inside>[\w\-'’]{1,40})[)\]]")
 _WORD_BEFORE = regex.compile(rf"(?r){_LETTER}+")
-_AFFIX = regex.compile(r"(?V1)-?(?:[[\p{Ll}\p{Lo}]--\p{Hangul}]\p{M}*){1,5}-?|\p{Lu}\p{Ll}{0,4}-?")
+_AFFIX = regex.compile(
+    r"(?V1)-?(?:[[\p{Ll}\p{Lo}]--\p{Hangul}]\p{M}*){1,5}-?|\p{Lu}\p{Ll}{0,4}-?"
+)
 
 
 def corrected(text: str, cuts: set[int], special_cases: Container[str]) -> set[int]:

@@ -33,7 +33,7 @@ def passages(text: str) -> list[tuple[int, int]]:
 
 
 def spellings(cases: Iterable[str], common_words: Collection[str]) -> dict[str, str]:
-    """Each special case by its small letters. `So.` is left out, since `so` is common."""
+    """The special cases by their small letters, but not `So.` if `so` is common."""
     return {
         small(case): case
         for case in sorted(cases)

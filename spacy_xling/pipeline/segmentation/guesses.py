@@ -1,6 +1,6 @@
 """Guesses which stops end no sentence, where no small letter after them says so."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container
 from typing import NamedTuple
 
 import regex
@@ -14,14 +14,16 @@ from .surroundings import Surroundings
 from .typography import TERMINAL
 
 SHORT = 4  # letters and vowel signs, of a word that a stray dot is taken to shorten
-CLAUSE_WORDS = 10  # of a clause that says who spoke
+CLAUSE_WORDS = 6  # of a clause that says who spoke
 NAMED_CLAUSE_WORDS = 2  # the same, if its capital may as well start a sentence
 ORDINAL, SPEECH, STRAY = "ordinal", "speech", "stray"
 
 _ARMENIAN = regex.compile(r"\p{Armenian}")
 _NEVER_DOTTED = regex.compile(r"[\p{Thai}\p{Ethiopic}]")  # they end no sentence so
 # Units, and the year and century in languages that may end a sentence with a date.
-_MEASURE = regex.compile(r"[a-x]{1,3}|[гвмрстлч]|гг|вв|рр|мм|см|км|кг|ст|млн|\p{L}+\p{Lu}.*")
+_MEASURE = regex.compile(
+    r"[a-x]{1,3}|[гвмрстлч]|гг|вв|рр|мм|см|км|кг|ст|млн|\p{L}+\p{Lu}.*"
+)
 _FEW_WORDS = regex.compile(
     r"(?<=(?:^|\p{Sentence_Terminal}\s|\n\n)(?:\S{1,30}\s){1,4})"
 )
@@ -35,12 +37,12 @@ class Guesser(NamedTuple):
 
     around: Surroundings
     common_words: Container[str]
-    openers: Container[str]
+    is_opener: Callable[[str], bool]
     abbreviations: Container[str]
     ordinals: bool
 
     def hides_case(self, gap: Gap) -> bool:
-        """Whether the next word would look the same with or without a sentence's start."""
+        """Whether the next word's case says nothing of a sentence's start."""
         first = gap.word[:1]
         if is_small(first):
             return gap.is_terminal and self.around.lacks_capitals(gap.end)
@@ -64,7 +66,7 @@ class Guesser(NamedTuple):
     def reason(self, gap: Gap) -> str | None:
         """Why the sentence is likely to go on, if it is."""
         first = gap.word[:1]
-        if is_small(first) or (first.isupper() and small(gap.word) in self.openers):
+        if is_small(first) or (first.isupper() and self.is_opener(small(gap.word))):
             return None
         if _DOT_AND_DASH.fullmatch(gap.tail):
             gap = gap._replace(tail=".")
@@ -87,7 +89,7 @@ class Guesser(NamedTuple):
         text = self.around.text
         if not is_reported(gap, text, CLAUSE_WORDS):
             return False
-        if is_small(gap.word[:1]) and gap.word in self.openers:
+        if is_small(gap.word[:1]) and self.is_opener(gap.word):
             return is_reported(gap, text, 2 * NAMED_CLAUSE_WORDS)
         if not gap.word[:1].isupper() or self.around.has_name(gap.word, gap.end):
             return True
@@ -104,13 +106,13 @@ class Guesser(NamedTuple):
         if _ASIDE.search(gap.tail):
             return True
         if _TRAILS_OFF.fullmatch(gap.tail):
-            return gap.word not in self.openers
+            return not self.is_opener(gap.word)
         if gap.tail != ".":
             return self._is_reported(gap)
         if gap.digits:
             in_capitals = self.around.is_in_capitals(gap.end + len(gap.lead))
             is_ordinal = self.ordinals or (gap.may_be_ordinal and not in_capitals)
-            return is_ordinal and gap.word not in self.openers
+            return is_ordinal and not self.is_opener(gap.word)
         if _ARMENIAN.search(gap.stem):  # its dot is a pause
             return self.around.has_own_stop(gap.end)
         is_short = looks(gap.bare) in (Looks.DOTTED, Looks.INITIAL) or _is_measure(gap)
@@ -156,7 +158,11 @@ class Guesser(NamedTuple):
 
     def _is_stray(self, gap: Gap) -> bool:
         """Whether it is a short word's dot, where sentences end in another way."""
-        if length(gap.bare) > SHORT or not WORD.fullmatch(gap.bare) or is_verb(gap.bare):
+        if (
+            length(gap.bare) > SHORT
+            or not WORD.fullmatch(gap.bare)
+            or is_verb(gap.bare)
+        ):
             return False
         return bool(_NEVER_DOTTED.match(gap.bare)) or self.around.has_own_stop(gap.end)
 

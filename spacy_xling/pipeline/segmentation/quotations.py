@@ -2,6 +2,7 @@
 
 import regex
 
+from .characters import is_small
 from .gaps import Gap
 
 LONGEST_SPEECH = 300  # characters
@@ -27,6 +28,11 @@ _QUOTATIVE = regex.compile(
 )
 
 
+def changes_speaker(gap: Gap) -> bool:
+    """Whether one quotation closes after its stop, and the next opens at once."""
+    return bool(_CLOSED.search(gap.tail) and gap.lead and gap.lead[0] in _QUOTE)
+
+
 def is_reported(gap: Gap, text: str, longest: int) -> bool:
     """Whether a clause such as `she asked` follows, of at most so many words.
 
@@ -39,11 +45,12 @@ def is_reported(gap: Gap, text: str, longest: int) -> bool:
     if _QUOTATIVE.fullmatch(gap.word) and (has_dash or (is_closed and not gap.lead)):
         return True
     clause = _CLAUSE.match(text, gap.end, gap.end + LONGEST_SPEECH)
-    if not (asks and clause) or len(clause["words"].split()) > longest:
+    least = 2 if gap.word[:1].isupper() else 1  # a name needs its verb
+    if not (asks and clause and least <= len(clause["words"].split()) <= longest):
         return False
     before = text[max(gap.end - LONGEST_SPEECH, 0) : gap.end]
-    if not is_closed:
-        may_go_on = has_dash and not gap.word[:1].isupper()
+    if not is_closed:  # without capitals, a dash may as well start the answer
+        may_go_on = has_dash and is_small(gap.word[:1])
         return bool(may_go_on and _DASHED_SPEECH.search(before))
     opening = _OPENING.search(before)
     return bool(opening) and not _INTRODUCED.match(before, opening.start())

@@ -14,6 +14,7 @@ from itertools import islice
 from .characters import WORD, is_caseless, length
 from .gaps import Gap, gaps
 from .guesses import SPEECH, Guesser
+from .quotations import changes_speaker
 from .raw_lines import SHORT_WORD, RawLines, share
 
 ANCHORS = 10  # made-up sentence ends that every text is given
@@ -35,6 +36,8 @@ def labelled(raw: RawLines, guesser: Guesser) -> Iterator[tuple[Gap, bool]]:
         _odds_of_marks(raw, inner),
     )
     for gap in raw.gaps:
+        if changes_speaker(gap) and gap.end not in raw.line_starts:
+            continue  # a line may hold a whole exchange, so it shows nothing
         if gap.end in raw.line_starts or raw.line_of(gap) not in paragraphs:
             yield gap, gap.end in raw.line_starts
         elif raw.follows_marker(gap) or gap.is_amid_marks:
@@ -72,9 +75,7 @@ def _odds_of_stops(
     return odds
 
 
-def _odds_of_word(
-    raw: RawLines, group: list[Gap], guesser: Guesser
-) -> float:
+def _odds_of_word(raw: RawLines, group: list[Gap], guesser: Guesser) -> float:
     """By its looks. An abbreviation is short, and seldom lacks its stop."""
     word = group[0].bare
     if f"{word}." in guesser.abbreviations:

@@ -19,9 +19,7 @@ INFORMAL = 0.05  # past this share of small starts, a small letter tells little
 SHORT_WORD = 5  # no longer word is taken for an abbreviation without other evidence
 
 _SMALL_NUMBER = regex.compile(r"(?<!\d)\d{1,2}(?!\d)")
-_LONG_WORD = regex.compile(
-    rf"(?r)(?:\p{{Alphabetic}}\p{{M}}*?){{{SHORT_WORD + 1}}}$"
-)
+_LONG_WORD = regex.compile(rf"(?r)(?:\p{{Alphabetic}}\p{{M}}*?){{{SHORT_WORD + 1}}}$")
 _CLOSERS = regex.compile(r"(?r)[\s\p{Pe}\p{Pf}\p{Pi}\"']*$")
 
 

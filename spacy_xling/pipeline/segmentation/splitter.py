@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 import regex
+from spacy.strings import hash_string
 
 from ...letters import is_word_char
 from ...models.logistic import Decision, fit, log_odds
@@ -52,6 +53,8 @@ class Splitter(StoredAsJson):
     as in `3. Mai`.
     """
 
+    hashed = ("weights", "openers")
+
     def __init__(
         self, common_words: Collection[str] = (), ordinals: bool = False
     ) -> None:
@@ -59,7 +62,7 @@ class Splitter(StoredAsJson):
         self.learned = {
             "weights": {},
             "abbreviations": {},
-            "openers": dict.fromkeys(sorted(common_words), True),
+            "openers": dict.fromkeys(map(hash_string, common_words), True),
             "ordinals": ordinals,
             "any_script": True,
             "guesses": True,
@@ -97,7 +100,7 @@ class Splitter(StoredAsJson):
         known = dict.fromkeys(sorted(cases), True) | added
         self.learned |= {"abbreviations": known, "guesses": True}
         raw = RawLines([tagged, lines], self.common_words)
-        self.learned["openers"] = dict.fromkeys(sorted(raw.openers), True)
+        self.learned["openers"] = dict.fromkeys(map(hash_string, raw.openers), True)
         guesser = self._guesser(raw.text)
         decisions = (
             Decision(*self._guessed_features(gap, guesser), answer)
@@ -157,7 +160,10 @@ class Splitter(StoredAsJson):
         return found.union(start for start, _ in markers) - inside
 
     def _is_opener(self, word: str) -> bool:
-        return word[:1].isupper() and word.lower() in self.learned["openers"]
+        return word[:1].isupper() and self._opens(word.lower())
+
+    def _opens(self, small_word: str) -> bool:
+        return hash_string(small_word) in self.learned["openers"]
 
     def _has_lost_space(self, gap: Gap) -> bool:
         """For a gap that was put in. `Math.Round` and `Yahoo!Mail` lost none."""
@@ -169,8 +175,8 @@ class Splitter(StoredAsJson):
         return is_word or is_common or knows_none
 
     def _guesser(self, text: str) -> Guesser:
-        known = (self.learned[key] for key in ("openers", "abbreviations", "ordinals"))
-        return Guesser(Surroundings(text), self.common_words, *known)
+        known = self.learned["abbreviations"], self.learned["ordinals"]
+        return Guesser(Surroundings(text), self.common_words, self._opens, *known)
 
     def _guessed_features(self, gap: Gap, guesser: Guesser) -> tuple[list[str], float]:
         """A guess has features of its own, so that only its own cases overrule it."""
@@ -217,6 +223,7 @@ class Splitter(StoredAsJson):
             f"tail {tail}",
             f"class {ends:d} {right}",
             f"sides {tail} {right}",
+            f"start {right}",
             f"abbreviation {abbreviation:d} {ends:d} {right}",
             f"shapes {left} {right}",
             f"length {min(len(stem), 5)} {left}",
@@ -230,9 +237,8 @@ class Splitter(StoredAsJson):
         if ordinal and self.learned["guesses"]:
             ordinal = gap.may_be_ordinal
         goes_on = is_small(word[:1]) or gap.is_amid_marks
-        initial = length(stem) == 1 and stem[:1].isupper() and tail == "." and not opener
-        # One like `etc.` may end a sentence, unlike a title.
-        is_last = opener and stem.islower() and self.learned["guesses"]
-        shortens = abbreviation and not is_last
-        likely = ends and not (shortens or ordinal or initial or goes_on)
+        initial = (
+            length(stem) == 1 and stem[:1].isupper() and tail == "." and not opener
+        )
+        likely = ends and not (abbreviation or ordinal or initial or goes_on)
         return features, PRIOR if likely else -PRIOR

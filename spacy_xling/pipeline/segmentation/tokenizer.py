@@ -25,6 +25,7 @@ from .ordinals import has_ordinals
 from .seams import Seam, inner_seams, seam_features
 from .splitter import Splitter
 from .stock_tokenizers import (
+    add_lexical_attributes,
     han_words,
     has_han_words,
     has_neutral_rules,
@@ -55,7 +56,11 @@ _OVERLONG = re.compile(rf"(?<!\S)\S{{{MAX_TOKEN_CHARS + 1},}}")
 def make_tokenizer(
     lang: str = "xx", segmenter: str = "auto"
 ) -> Callable[[Language], "TreebankTokenizer"]:
-    return lambda nlp: TreebankTokenizer(nlp.vocab, lang, segmenter)
+    def create(nlp: Language) -> TreebankTokenizer:
+        add_lexical_attributes(nlp.vocab, lang)
+        return TreebankTokenizer(nlp.vocab, lang, segmenter)
+
+    return create
 
 
 class TreebankTokenizer(StoredAsJson):
@@ -244,7 +249,9 @@ class TreebankTokenizer(StoredAsJson):
         seams.update(defaults.beside_marks(ordinary, [*notes, *marks]))
         if self.learned["guesses"]:
             neutral = self._is_neutral
-            seams.update(defaults.after_abbreviations(plain, cuts, ends_sentence, neutral))
+            seams.update(
+                defaults.after_abbreviations(plain, cuts, ends_sentence, neutral)
+            )
         return seams
 
 

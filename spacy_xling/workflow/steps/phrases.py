@@ -35,9 +35,9 @@ class PhraseScores(Result, frozen=True):
     scores: dict[str, Scores]
 
 
-TREEBANK = Step("treebank", 1, Corpus)
+TREEBANK = Step("treebank", 2, Corpus)
 SELECTED = Step("selected-phrases", 1, Corpus)
-SCORES = Step("phrase-scores", 1, PhraseScores)
+SCORES = Step("phrase-scores", 2, PhraseScores)
 
 
 class Choice(NamedTuple):
