@@ -93,7 +93,8 @@ vars:
   # The code of that treebank's language. Without it, the run tells by the words whether
   # it is the target.
   phrases_lang: ""
-  # The target's trees in brackets, to score on.
+  # The target's trees in brackets, to score on. If over a tenth of them are in
+  # `phrases` too, they are left out of that.
   phrases_test: ""
 
   # --- The workflow `distil`

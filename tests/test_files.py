@@ -15,7 +15,7 @@ def test_a_replaced_file_keeps_its_mode_and_its_draft_is_private(tmp_path, old):
     path.chmod(old)
     with atomic(path) as scratch:
         scratch.write_text("new")
-        assert mode(scratch) == 0o600
+        assert mode(scratch.parent) == 0o700
     assert (path.read_text(), mode(path)) == ("new", old)
 
 

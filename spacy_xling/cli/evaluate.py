@@ -1,4 +1,5 @@
 import json
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,8 +10,9 @@ from ..evaluation.phrase_scores import phrase_scores, phrase_table, require_same
 from ..evaluation.scores import score
 from ..evaluation.tables import score_table
 from ..formats.brackets import parse_brackets
-from ..formats.conllu import parse_conllu, require_trees
+from ..formats.conllu import Sentence, parse_conllu, require_trees
 from ..formats.detection import TREES, Format, guess_format
+from ..formats.guesses import guessed_columns, had_given_tags
 from ..formats.text import describe, read_lines
 
 
@@ -35,8 +37,27 @@ def evaluate(
     else:
         require_trees(names[0], right)
         scores = score(right, found)
+        _tell_of_guesses(names, right, found)
     table = phrase_table if in_brackets else score_table
     print(json.dumps(scores, indent=2) if as_json else table(scores))
+
+
+def _tell_of_guesses(
+    names: list[str], right: list[Sentence], found: list[Sentence]
+) -> None:
+    """In either case the score is not the parser's accuracy on new text."""
+    if guessed := sum("head" in guessed_columns(sentence) for sentence in right):
+        print(
+            f"{guessed:,} of the {len(right):,} trees of {names[0]} are still a "
+            "parser's guesses. For those, the scores show agreement, and not accuracy.",
+            file=sys.stderr,
+        )
+    if any(map(had_given_tags, found)):
+        print(
+            f"{names[1]} was parsed with the UPOS tags that its input gave. To score "
+            "the model's own, parse with --overwrite.",
+            file=sys.stderr,
+        )
 
 
 def _read(path: Path) -> tuple[bool, list[Any]]:

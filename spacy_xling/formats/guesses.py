@@ -61,6 +61,13 @@ def guessed_columns(sentence: Sentence) -> set[str]:
     return (_CHECKED_APART.intersection(entries) if edited else set(entries)) - edited
 
 
+def had_given_tags(sentence: Sentence) -> bool:
+    """Whether we parsed it with tags that came with the input."""
+    entries = _entries(sentence)
+    has_own = "upos" in entries and not entries["upos"][1]
+    return "head" in entries and not has_own and _has(sentence.words, "upos")
+
+
 def has_corrections(sentence: Sentence) -> bool:
     """Whether we wrote it, and someone has worked on it since."""
     return _is_marked_as_checked(sentence) or bool(_edited_columns(sentence))

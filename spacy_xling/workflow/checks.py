@@ -29,20 +29,12 @@ def check_vocabulary(plan: Plan) -> None:
 
 
 def check_phrases(phrasing: Phrasing) -> None:
-    given, lang = phrasing.given, phrasing.plan.target.lang
+    lang = phrasing.plan.target.lang
     if not phrasing.plan.settings.phrases_lang:
         verdict = "another language than" if phrasing.is_foreign else "the language"
         msg.info(
             f"By its words, the treebank of `phrases` is in {verdict} {lang!r}. If "
             "that is wrong, set `phrases_lang`."
-        )
-    learned = {tuple(tree.words) for tree in given.trees} if given.test else set()
-    if (seen := sum(tuple(t.words) in learned for t in given.test)) > len(
-        given.test
-    ) / 10:
-        msg.warn(
-            f"{seen:,} of the {len(given.test):,} trees of `phrases_test` are in "
-            "`phrases` too. So the scores will be too high."
         )
 
 

@@ -230,7 +230,11 @@ class Settings(BaseModel, extra="forbid", frozen=True):
         "The code of that treebank's language. Without it, the run tells by the words "
         "whether it is the target.",
     )
-    phrases_test: str = _variable("", "The target's trees in brackets, to score on.")
+    phrases_test: str = _variable(
+        "",
+        "The target's trees in brackets, to score on. If over a tenth of them are in "
+        "`phrases` too, they are left out of that.",
+    )
 
     student_encoder: str = _variable(
         "",

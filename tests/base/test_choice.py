@@ -25,7 +25,14 @@ def test_text_overrules_the_code_if_it_is_clear(
 ):
     counts = {XLMR: xlmr_pieces, LABSE: 100}
     monkeypatch.setattr(choice, "pieces", lambda name, words: counts[name])
+    monkeypatch.setattr(choice, "is_here", lambda name, part: True)
     assert choose_encoder(lang, TEXT) == encoder
+
+
+def test_with_one_encoder_at_hand_the_other_is_not_fetched(monkeypatch):
+    monkeypatch.setattr(choice, "pieces", lambda *_: pytest.fail("It asked the hub."))
+    monkeypatch.setattr(choice, "is_here", lambda name, part: name == LABSE)
+    assert choose_encoder("qaa", TEXT) == LABSE
 
 
 def test_an_unknown_word_is_not_counted_as_one_good_piece(encoder):

@@ -54,7 +54,7 @@ def test_a_stored_pipeline_takes_the_flag_too(xling, model, tmp_path):
         xling("parse", model, "--encoder", "LaBSE", stdin=GOLD)
 
 
-@pytest.mark.parametrize("code", ["", "KK", "kazakh", "kk-Cyrl"])
+@pytest.mark.parametrize("code", ["", "kz", "kazakh", "kk/Cyrl"])
 def test_a_wrong_code_is_refused(code):
     with pytest.raises(XlingError, match="ISO 639"):
         spacy_xling.load(code)

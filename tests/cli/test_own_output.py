@@ -49,6 +49,17 @@ def test_one_line_says_which_given_columns_were_used(xling, model):
     assert not xling.errors
 
 
+def test_a_score_says_if_it_rests_on_given_tags_or_on_guesses(xling, model):
+    Path("gold.conllu").write_text(GOLD)
+    xling("evaluate", "gold.conllu", "-", stdin=xling("parse", model, stdin=GOLD))
+    assert "was parsed with the UPOS tags" in xling.errors
+    xling("parse", model, "--overwrite", "-o", "own.conllu", stdin=GOLD)
+    xling("evaluate", "gold.conllu", "own.conllu")
+    assert not xling.errors
+    xling("evaluate", "own.conllu", "gold.conllu")
+    assert "1 of the 1 trees of own.conllu are still" in xling.errors
+
+
 def test_a_new_tree_is_unchecked_whatever_the_old_one_was(xling, model):
     (sentence,) = parse(xling("parse", model, stdin=f"# xling_checked = yes\n{GOLD}"))
     assert guessed_columns(sentence) == {"head", "deprel"}
@@ -138,7 +149,7 @@ def test_a_soft_hyphen_is_no_other_text(xling, model):
 
 @pytest.mark.parametrize("options", [[], ["--overwrite"]])
 def test_the_lemma_stands_in_for_a_missing_form(xling, model, options):
-    whole = next(sentence for sentence in GERMAN if "\tim\t" in sentence)
+    whole = next(s for s in toy.sentences("de") if "\tim\t" in s)
     bare = whole.replace("\tin\tin\t", "\t_\tin\t").replace(
         "\tdem\tdem\t", "\t_\tdem\t"
     )

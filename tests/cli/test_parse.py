@@ -31,7 +31,7 @@ def test_any_text_passes_the_validator(xling, model, tmp_path):
     xling("parse", model, "in.txt.gz", "-o", "out.conllu", "--confidence")
     assert_passes_validator("out.conllu")
     first = parse((tmp_path / "out.conllu").read_text())[0]
-    assert first.comments == ["# sent_id = 1", "# text = Wir warten im Boje."]
+    assert first.comments[:2] == ["# sent_id = 1", "# text = Wir warten im Boje."]
     assert [row.id for row in first.rows] == ["1", "2", "3-4", "3", "4", "5", "6"]
     assert (first.rows[1].deprel, first.rows[5].feats) == (
         "root",
@@ -60,8 +60,8 @@ def test_conllu_keeps_what_is_not_predicted(xling):
         "2\tobl:arg", "5\tobl"
     )
     first, second = parse(xling("parse", "m", stdin=given))
-    assert first.comments == [*CLEAN.splitlines()[:2], "# sent_id = 1"]
-    assert second.comments == ["# sent_id = 2", "# text = #"]
+    assert first.comments[:-1] == [*CLEAN.splitlines()[:2], "# sent_id = 1"]
+    assert second.comments[:-1] == ["# sent_id = 2", "# text = #"]
     for row, line in zip(first.rows, given.splitlines()[2:14], strict=True):
         old, new = line.split("\t"), str(row).split("\t")
         assert (new[:6], new[8:]) == (old[:6], old[8:])

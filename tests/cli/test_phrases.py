@@ -26,7 +26,7 @@ def test_parse_writes_brackets(xling, phrase_model):
     xling("parse", phrase_model, "-o", "b.conllu", stdin=B)
     xling("parse", phrase_model, "b.conllu", "-o", "b.mrg")
     assert Path("b.mrg").read_text() == OF_B
-    rows = xling("parse", phrase_model, "b.mrg").splitlines()[2:-1]
+    rows = xling("parse", phrase_model, "b.mrg").splitlines()[3:-1]
     assert " ".join(row.split("\t")[1] for row in rows) == "Wir warten in dem Boje ."
     for name in "b.conllu", "b.mrg":
         with pytest.raises(SystemExit, match="would overwrite the input"):
@@ -41,8 +41,12 @@ def test_given_leaves_and_tags_stay(xling, phrase_model):
 def test_a_model_without_phrases(xling, model):
     with pytest.raises(SystemExit, match="has no span_parser"):
         xling("parse", model, "--brackets", stdin=B)
-    with pytest.warns(UserWarning, match="So b.mrg gets CoNLL-U"):
+    Path("b.mrg").write_text(OF_B)
+    with pytest.raises(SystemExit, match="has no span_parser"):
         xling("parse", model, "-o", "b.mrg", stdin=B)
+    xling("parse", model, "-o", "b.mrg.conllu", stdin=B)
+    assert Path("b.mrg").read_text() == OF_B
+    assert Path("b.mrg.conllu").read_text().startswith("# sent_id")
 
 
 def test_evaluate(xling, phrase_model, data):

@@ -41,6 +41,7 @@ def test_a_doubtful_word_has_an_alternative_that_differs(listed, monkeypatch):
 def test_only_doubtful_words_are_marked_and_never_a_given_tag(listed):
     sure, odd = sorted(listed("Wir warten im Boje.\n\nx 7 q heute die q x"), key=str)
     assert "Alt" not in str(sure) and "AltHead" in str(odd)
+    odd.set_comment("xling_checked", "yes")
     assert "AltUpos" not in str(listed(str(odd))[0])
 
 

@@ -1,3 +1,4 @@
+import errno
 import re
 import shutil
 import zipfile
@@ -6,7 +7,9 @@ from pathlib import Path
 import pytest
 import spacy
 
+import spacy_xling
 from spacy_xling.files import checksum, read_json
+from spacy_xling.workflow import tune
 
 from .. import toy
 from ..releases.test_format_1 import STORED
@@ -60,13 +63,68 @@ def test_a_format_1_pipeline_twice_and_the_input_stays(xling):
     assert newer["performance"] == newer["xling"]["scores"] == {}
 
 
-def test_the_loop_leaves_out_what_was_learned_and_notices_no_change(xling, model):
+def test_the_loop_leaves_out_what_was_learned(xling, model):
     text = "Wir warten im Boje.\n\nDie Möwe sehen die Insel."
     xling("parse", model, "--to-correct", 2, stdin=text)
-    with pytest.warns(UserWarning, match="2 of the review file's 2 sentences"):
-        xling("tune", model, "to-correct.conllu", "-o", "out")
+    review = Path("to-correct.conllu")
+    review.write_text(review.read_text().replace("checked = no", "checked = yes"))
+    xling("tune", model, review, "-o", "out")
     xling("parse", "out", "--to-correct", 2, "--review", "b", stdin=f"{text}\n\nJa.")
     assert [sentence.text for sentence in parse(Path("b").read_text())] == ["Ja."]
+
+
+def test_a_sentence_that_differs_in_a_vowel_sign_is_learned(xling, model):
+    for name, verb in ("boy", "गया"), ("girl", "गयी"):
+        Path(name).write_text(toy.conllu(f"वह/PRON/2/nsubj {verb}/VERB/0/root"))
+    output = xling("tune", model, "boy", "--test", "girl", "-o", "out")
+    assert "on the test file" in output
+
+
+def test_a_failed_wheel_loses_nothing_and_the_same_command_works(
+    xling, model, monkeypatch
+):
+    def full_disk(*arguments):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    Path("dist").mkdir()
+    others = [Path(f"dist/spacy_xling-{v}-py3-none-any.whl") for v in ("0.1", "9.0")]
+    for wheel in others:
+        wheel.write_text("theirs")
+    command = "tune", model, "few.conllu", "-o", "out", "--wheel", "dist"
+    with monkeypatch.context() as patch, pytest.raises(SystemExit, match="is saved in"):
+        patch.setattr(tune, "pack", full_disk)
+        xling(*command)
+    assert_valid(spacy.load("out")(TEXT), TEXT)
+    *_, last = xling(*command).splitlines()
+    wheels = last.partition("pip install ")[2].split()
+    assert len(wheels) == 2 and all(map(zipfile.is_zipfile, wheels))
+    assert [wheel.read_text() for wheel in others] == ["theirs"] * 2
+    with pytest.raises(SystemExit, match="out exists"):
+        xling("tune", model, "test.conllu", "-o", "out")
+
+
+def test_the_model_is_saved_before_anything_is_printed(xling, model, monkeypatch):
+    saved = []
+
+    def note(*lines, **options):
+        saved.append(Path("out/meta.json").exists())
+
+    monkeypatch.setattr(tune, "print", note, raising=False)
+    assert not xling("tune", model, "few.conllu", "-o", "out") and saved == [True]
+
+
+@pytest.mark.usefixtures("shipped")
+def test_subtypes_need_their_flag_and_are_then_the_users_alone(xling):
+    Path("own.conllu").write_text("".join(GERMAN[:80]).replace("\tclf", "\tdet:own"))
+    with pytest.warns(UserWarning, match="det:own.*add --subtypes"):
+        xling("tune", "base:qaa", "own.conllu", "--test", "test.conllu", "-o", "plain")
+    xling("tune", "base:qaa", "own.conllu", "--subtypes", "-o", "own")
+
+    def subtypes(nlp):
+        return {t.dep_ for t in nlp(f"{TEXT} Wir warten in dem Boje.") if ":" in t.dep_}
+
+    assert subtypes(spacy_xling.load("qaa", subtypes=True)) == {"obl:arg"}
+    assert subtypes(spacy.load("own")) == {"det:own"}
 
 
 @pytest.mark.parametrize(

@@ -14,10 +14,11 @@ from spacy_xling.base import choice
 from spacy_xling.base.estimate import mean_confidence
 from spacy_xling.base.stored import IN_BASE
 from spacy_xling.columns import get_column
-from spacy_xling.files import checksum, read_json
+from spacy_xling.files import checksum, read_json, write_json
 from spacy_xling.workflow import commands
 from spacy_xling.workflow.plan import Plan
 from spacy_xling.workflow.steps import outlook
+from spacy_xling.workflow.store import Store
 
 from .. import tiny, toy
 from ..util import assert_valid, calls_of
@@ -64,10 +65,23 @@ def test_raw_text_alone_gives_a_wheel(capsys):
     assert "UD_Finnish-Toy" in [source["name"] for source in nlp.meta["sources"]]
 
 
-def test_the_encoder_is_chosen_by_the_raw_text_and_only_once(monkeypatch):
+@pytest.mark.parametrize("knows_it", ["LABSE", "XLMR"])
+def test_the_encoder_is_chosen_by_the_raw_text_and_only_once(
+    monkeypatch, tmp_path, encoder, knows_it
+):
+    """Only the tiny encoder has a base, and the other has a piece for no whole word."""
+    other = tmp_path / "other"
+    shutil.copytree(encoder, other)
+    stored = read_json(other / "tokenizer.json")
+    pieces = stored["model"]["vocab"]
+    kept = {p: i for p, i in pieces.items() if p[0] == "[" or len(p.lstrip("#")) == 1}
+    stored["model"]["vocab"] = kept
+    write_json(other / "tokenizer.json", stored)
+    for name in "LABSE", "XLMR":
+        monkeypatch.setattr(choice, name, encoder if name == knows_it else str(other))
     monkeypatch.setattr(outlook, "CHOICE_CHARS", 10_000)
     calls = calls_of(monkeypatch, choice, "pieces")
-    assert plan_of().encoder.name == plan_of().encoder.name == choice.LABSE
+    assert plan_of().encoder.name == plan_of().encoder.name == encoder
     assert len(calls) == 2 and "Möwe" in calls[0][1]
 
 
@@ -101,6 +115,23 @@ def test_tags_trees_and_a_related_treebank_come_on_top():
     assert min(plan.tagged().scores("pos")) < 0  # so two taggers were compared
     assert parts(plan_of(*given, "mix=target").parser(1)) == ["selected"]
     assert [step.name[:9] for step in plan.finished.components] == ["corrected"]
+
+
+def test_alpha_counts_for_the_tagger_too():
+    wrong = "".join(GERMAN[:40]).replace("\tDET\t", "\tINTJ\t")
+    Path("nl_toy-ud-train.conllu").write_text(wrong)
+    given = "source=nl_toy-ud-train.conllu", "rounds=1"
+    steps = (plan_of(*given, f"alpha={alpha}").tagger_after(1) for alpha in (0, 1))
+    assert len({checksum(step.model / "pgn_tagger/model") for step in steps}) == 2
+
+
+def test_planning_takes_as_long_for_each_round(monkeypatch):
+    calls, counts = calls_of(monkeypatch, Store, "run"), []
+    for rounds in 1, 2, 3:
+        calls.clear()
+        plan_of().assembly(rounds)
+        counts.append(len(calls))
+    assert counts[2] - counts[1] == counts[1] - counts[0] > 0
 
 
 def test_a_run_shows_what_a_related_treebank_costs(capsys):

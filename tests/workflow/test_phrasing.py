@@ -10,6 +10,7 @@ from spacy_xling import XlingError
 from spacy_xling.extensions import WEIGHT
 from spacy_xling.formats.bracket_docs import to_tree
 from spacy_xling.workflow.commands import run_command
+from spacy_xling.workflow.data.phrases import PhraseTreebank
 from spacy_xling.workflow.phrasing import Phrasing
 from spacy_xling.workflow.plan import Plan
 
@@ -77,8 +78,18 @@ def test_mistakes_show_before_any_training(quick, data, capsys):
     }.items():
         with pytest.raises(XlingError, match=message):
             run_command("convert", [*quick, *variables])
-    run_command("convert", [*quick, good, good.replace("=", "_test=")])
-    assert "scores will be too high" in " ".join(capsys.readouterr().out.split())
+
+
+def test_the_trees_to_score_on_are_not_learned():
+    trees = [f"(ROOT (S (X a) (X w{i})))\n" for i in range(30)]
+    paths = Path("all.mrg"), Path("few.mrg"), Path("others.mrg")
+    for path, part in zip(paths, (trees[:20], trees[:5], trees[19:])):
+        path.write_text("".join(part))
+    with pytest.warns(UserWarning, match="Left out 5 trees"):
+        assert len(PhraseTreebank(paths[:1], paths[1:2]).trees) == 15
+    assert len(PhraseTreebank(paths[:1], paths[2:]).trees) == 20
+    with pytest.raises(XlingError, match="has all the trees"):
+        assert PhraseTreebank(paths[:1], paths[:1]).trees
 
 
 def test_spacy_train_reads_a_treebank(data, encoder):

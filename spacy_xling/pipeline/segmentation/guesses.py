@@ -15,7 +15,7 @@ from .typography import TERMINAL
 
 SHORT = 4  # letters and vowel signs, of a word that a stray dot is taken to shorten
 CLAUSE_WORDS = 6  # of a clause that says who spoke
-NAMED_CLAUSE_WORDS = 2  # the same, if its capital may as well start a sentence
+NAMED_CLAUSE_WORDS = 3  # the same, if it starts with a name, as a sentence may too
 ORDINAL, SPEECH, STRAY = "ordinal", "speech", "stray"
 
 _ARMENIAN = regex.compile(r"\p{Armenian}")
@@ -90,10 +90,11 @@ class Guesser(NamedTuple):
         if not is_reported(gap, text, CLAUSE_WORDS):
             return False
         if is_small(gap.word[:1]) and self.is_opener(gap.word):
-            return is_reported(gap, text, 2 * NAMED_CLAUSE_WORDS)
-        if not gap.word[:1].isupper() or self.around.has_name(gap.word, gap.end):
+            return is_reported(gap, text, NAMED_CLAUSE_WORDS + 1)
+        if not gap.word[:1].isupper():
             return True
-        return is_reported(gap, text, NAMED_CLAUSE_WORDS)
+        is_name = self.around.has_name(gap.word, gap.end)
+        return is_reported(gap, text, NAMED_CLAUSE_WORDS if is_name else 2)
 
     def _is_plain_word(self, gap: Gap) -> bool:
         """Whether the next word owes its capital to the start of a sentence."""

@@ -36,6 +36,8 @@ _CHINESE = {
     *("cdo", "cjy", "cmn", "cnp", "cpx", "csp", "czh", "czo", "gan", "hak", "hnm"),
     *("hsn", "ltc", "luh", "lzh", "mnp", "nan", "och", "sjc", "wuu", "yue"),
 }
+# Stored pipelines under `vie` have no pyvi, and could not be loaded if they needed it.
+_RULED = {*_CHINESE, "vie"}
 
 
 def spacy_language(lang: str) -> type[Language]:
@@ -49,13 +51,22 @@ def spacy_language(lang: str) -> type[Language]:
     return get_lang_class(NEUTRAL)
 
 
+def as_spacy_reads(lang: str) -> str:
+    """The code of the rules that spaCy's own lookup finds, if ours finds others."""
+    try:
+        own = get_lang_class(lang)
+    except ImportError:
+        own = get_lang_class(NEUTRAL)
+    return lang if lang in _RULED or own is spacy_language(lang) else str(own.lang)
+
+
 def _choose(lang: str, segmenter: str) -> str:
     """A language of spaCy's, or one of its segmenters for Chinese."""
     if segmenter not in SEGMENTERS:
         raise XlingError(f"segmenter is one of {SEGMENTERS}, not {segmenter!r}.")
     if segmenter != "auto":
         return "xx" if segmenter == "rules" else segmenter
-    code = NEUTRAL if lang in _CHINESE else str(spacy_language(lang).lang)
+    code = NEUTRAL if lang in _RULED else str(spacy_language(lang).lang)
     return {"zh": "jieba", "ko": "xx"}.get(code, code)
 
 

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import pairwise
-from typing import Any
+from typing import Any, Self
 
 from spacy.language import Language
 from spacy.scorer import Scorer
@@ -26,6 +26,7 @@ from .seams import Seam, inner_seams, seam_features
 from .splitter import Splitter
 from .stock_tokenizers import (
     add_lexical_attributes,
+    as_spacy_reads,
     han_words,
     has_han_words,
     has_neutral_rules,
@@ -72,16 +73,30 @@ class TreebankTokenizer(StoredAsJson):
 
     def __init__(self, vocab: Vocab, lang: str = "xx", segmenter: str = "auto") -> None:
         self.vocab = vocab
-        self._arguments = (vocab, lang, segmenter)
-        self._base = load_segmenter(lang, segmenter)
+        self._lang = lang
+        self._start_from(lang, segmenter)
         self.splitter = Splitter(stop_words(lang), has_ordinals(lang, self._base))
         self.splitter.expect_abbreviations(self._base_rules)
+        self.learned = {"weights": {}, "special_cases": {}}
+        self.learned |= dict.fromkeys(_DEFAULTS, True)
+
+    def _start_from(self, lang: str, segmenter: str) -> None:
+        self._arguments = (self.vocab, lang, segmenter)
+        self._base = load_segmenter(lang, segmenter)
         self._spellings = capitals.spellings(self._base_rules, stop_words(lang))
         self._is_neutral = has_neutral_rules(lang, segmenter)
         self._cut_han = han_words if has_han_words(lang, segmenter) else None
         self._is_to_warn = segmenter == "auto" and not self._cut_han
-        self.learned = {"weights": {}, "special_cases": {}}
-        self.learned |= dict.fromkeys(_DEFAULTS, True)
+
+    def _suit_defaults(self) -> None:
+        """Weights that lack the guesses correct the rules that spaCy's lookup gave."""
+        lang = self._lang if self.learned["guesses"] else as_spacy_reads(self._lang)
+        if lang != self._arguments[1]:
+            self._start_from(lang, self._arguments[2])
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        super().from_bytes(bytes_data)._suit_defaults()
+        return self
 
     def left_out(self, stored: dict[str, Any]) -> dict[str, Any]:
         """Weights that were learned without those defaults could not overrule them."""
@@ -150,6 +165,7 @@ class TreebankTokenizer(StoredAsJson):
     def learn(self, docs: Iterable[Doc]) -> None:
         """Learn afresh from Docs whose tokens are cut as they should be."""
         self.learned |= {"weights": {}} | dict.fromkeys(_DEFAULTS, True)
+        self._suit_defaults()
         self.learn_more(docs)
 
     def learn_more(self, docs: Iterable[Doc]) -> None:

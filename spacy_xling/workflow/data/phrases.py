@@ -1,5 +1,6 @@
 """The treebank in brackets that the span parser learns from."""
 
+import warnings
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from ...structures.phrases import PhraseTree
 
 # Two texts share more than this of their running words if they are in one language.
 SAME_LANGUAGE = 0.2
+BY_CHANCE = 0.1  # of a test file's sentences, such as headings, may be in any other
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,16 @@ class PhraseTreebank:
 
     @cached_property
     def trees(self) -> list[PhraseTree]:
-        return self._read(self.paths)
+        """Without the test file's, unless they are as few as repeat by chance."""
+        trees = self._read(self.paths)
+        own, test = ({tuple(t.words) for t in each} for each in (trees, self.test))
+        if len(own & test) <= BY_CHANCE * len(test):
+            return trees
+        if not (kept := [tree for tree in trees if tuple(tree.words) not in test]):
+            raise XlingError("`phrases_test` has all the trees of `phrases`.")
+        message = "trees of `phrases` that `phrases_test` has too."
+        warnings.warn(f"Left out {len(trees) - len(kept):,} {message}", stacklevel=1)
+        return kept
 
     @cached_property
     def test(self) -> list[PhraseTree]:

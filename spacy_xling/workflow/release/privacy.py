@@ -19,14 +19,17 @@ def save_for_others(nlp: Language, folder: Path) -> None:
     labels: list[str] = []
     for _, pipe in nlp.components:
         if isinstance(pipe, EditTreeLemmatizer):
-            _drop_unused_edits(pipe)
+            labels += _drop_unused_edits(pipe)
         labels += (x for x in getattr(pipe, "labels", ()) if isinstance(x, str))
     nlp.to_disk(folder)
     StringStore(labels).to_disk(folder / "vocab" / "strings.json")
 
 
-def _drop_unused_edits(lemmatizer: Any) -> None:
-    """It keeps the edit of each word that it has seen, even one it never chooses."""
+def _drop_unused_edits(lemmatizer: Any) -> list[str]:
+    """It keeps the edit of each word that it has seen, even one it never chooses.
+
+    Returns the strings of the others, which it looks up in the vocabulary.
+    """
     trees, kept = lemmatizer.trees, list[dict[str, Any]]()
     numbers: dict[int, int] = {}
 
@@ -44,4 +47,6 @@ def _drop_unused_edits(lemmatizer: Any) -> None:
     lemmatizer.cfg["labels"] = labels = list(map(keep, lemmatizer.labels))
     lemmatizer.tree2label = {tree: label for label, tree in enumerate(labels)}
     lemmatizer.trees = type(trees)(lemmatizer.vocab.strings)
+    strings = [t[key] for t in kept for key in t.keys() & {"orig", "subst"}]
     lemmatizer.trees.from_json(kept)
+    return [lemmatizer.vocab.strings.as_string(string) for string in strings]

@@ -59,7 +59,7 @@ def treebank(store: Store, given: PhraseTreebank) -> Corpus:
         vocab = Vocab()
         return Corpus.write(folder, [[tree_to_doc(vocab, t) for t in given.trees]])
 
-    return store.run(TREEBANK, OWNER, given.identity | {"test": None}, build)
+    return store.run(TREEBANK, OWNER, given.identity, build)
 
 
 def first_parser(trainer: Trainer, recipe: Recipe, trees: Corpus) -> Trained:

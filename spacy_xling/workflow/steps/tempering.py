@@ -17,7 +17,8 @@ from ..store import Step
 from .corpus import Corpus
 from .spacy_train import Trained, Trainer, joined
 
-CANDIDATES = np.arange(10, 101) / 20  # from 0.5 to 5
+# From 0.5 to 100, since many passes over a small, uniform text make scores very large.
+CANDIDATES = np.concatenate([np.arange(10, 100) / 20, np.geomspace(5, 100, 60)])
 JOINT_DOUBT = 4  # a tagger that has learned from translations misleads the parser less
 SENTENCES = 200  # on which a student is compared with its teacher
 CONFIDENCES = {"pgn_tagger": ["pos_prob"], "biaffine_parser": ["head_prob", "dep_prob"]}
@@ -25,7 +26,7 @@ CONFIDENCES = {"pgn_tagger": ["pos_prob"], "biaffine_parser": ["head_prob", "dep
 Array = Any
 Aim = tuple[Callable[[float], Array], float]  # confidences, and their wanted mean
 
-TEMPERED = Step("tempered", 1, Trained)
+TEMPERED = Step("tempered", 2, Trained)
 
 
 class Choices(NamedTuple):

@@ -40,7 +40,7 @@ def test_memory_is_bounded_and_the_least_certain_still_found(monkeypatch):
     monkeypatch.setattr(choice, "CANDIDATES", 10)
     chooser, texts = LeastCertain(1), [f"a{i} b{i} C{i}" for i in range(100)]
     assert chosen(chooser, *texts[:50], "X Y", *texts[50:]) == ["X Y"]
-    assert len(chooser._heap) == len(chooser._skipped) == 10
+    assert len(chooser._heap) == len(chooser._held) == 10
 
 
 def test_the_hash_that_stored_models_hold_stays_the_same():

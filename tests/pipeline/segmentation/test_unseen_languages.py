@@ -109,9 +109,8 @@ def test_a_missing_segmenter_is_named_once(plain_install, lang, package):
 
 def test_other_languages_need_no_package(plain_install):
     with warnings.catch_warnings(action="error", category=UserWarning):
-        found = map(available_segmenter, ["ko", "kor", "kaz", "deu", "xx", "mul"])
+        found = map(available_segmenter, ["ko", "kor", "kaz", "deu", "xx", "rom"])
         assert set(found) == {"auto"}
-        assert available_segmenter("rom") == "rules"
 
 
 def test_an_installed_segmenter_is_used():
@@ -126,3 +125,11 @@ def test_what_an_earlier_release_stored_cuts_as_it_did():
     )
     assert cuts(nlp("我们喜欢音乐。")) == "我们喜欢音乐 。"
     assert cuts(nlp("Dr. Ab-cd ja' եկաւ: Մենք")) == "Dr . | Ab - cd ja ' եկաւ : Մենք"
+
+
+def test_a_stored_tokenizer_keeps_the_rules_that_it_corrects():
+    nlp, text = blank("nor"), "Se f.o.m. okt. i dag"
+    assert "okt." in texts(nlp(text))
+    nlp.tokenizer.from_bytes(b'{"format": 1, "weights": {}, "any_script": true}')
+    assert "okt." not in texts(nlp(text))
+    assert requirements("vie", "auto") == []
