@@ -73,9 +73,9 @@ def test_the_encoder_is_chosen_by_the_raw_text_and_only_once(
     other = tmp_path / "other"
     shutil.copytree(encoder, other)
     stored = read_json(other / "tokenizer.json")
-    pieces = stored["model"]["vocab"]
-    kept = {p: i for p, i in pieces.items() if p[0] == "[" or len(p.lstrip("#")) == 1}
-    stored["model"]["vocab"] = kept
+    for number, piece in enumerate(stored["model"]["vocab"]):
+        if number > 3 and len(piece[0]) > 1:
+            piece[0] = f"<unused{number}>"
     write_json(other / "tokenizer.json", stored)
     for name in "LABSE", "XLMR":
         monkeypatch.setattr(choice, name, encoder if name == knows_it else str(other))

@@ -1,9 +1,10 @@
 import pytest
+import spacy
 
 from spacy_xling.formats.conllu import Row, Sentence
 from spacy_xling.pipeline.review import choice
 from spacy_xling.pipeline.review.choice import Candidate, LeastCertain, MostUseful
-from spacy_xling.pipeline.review.corrected import Corrected, sentence_hash
+from spacy_xling.pipeline.review.corrected import Corrected, remember, sentence_hash
 
 
 def sentence(text):
@@ -45,3 +46,13 @@ def test_memory_is_bounded_and_the_least_certain_still_found(monkeypatch):
 
 def test_the_hash_that_stored_models_hold_stays_the_same():
     assert sentence_hash(sentence("Wir warten .")) == "42b9d985c907"
+
+
+def test_stored_hashes_that_ignore_vowel_signs_still_match():
+    boy, girl, other = map(sentence, ("वह गया", "वह गयी", "वह आया"))
+    nlp = spacy.blank("xx")
+    nlp.meta["xling"] = {"corrected": ["69d95a4fb55a"]}
+    remember(nlp, [other])
+    assert boy in Corrected.of(nlp) and other in Corrected.of(nlp)
+    assert sentence("वह आयी") not in Corrected.of(nlp)
+    assert girl not in Corrected().plus([boy])

@@ -69,6 +69,12 @@ def test_it_asks_for_pinned_files_once(server):
     assert list(plan.target.raw_lines()) == ["Wir warten am alten Steg."]
 
 
+@pytest.mark.parametrize("release, has_dev", [("r2.13", False), ("r2.14", True)])
+def test_a_dev_file_is_fetched_from_the_release_that_added_it(server, release, has_dev):
+    fetch(server, "lang=sl", f"ud_release={release}")
+    assert any("sl_sst-ud-dev" in path for path in server.asked) == has_dev
+
+
 def test_all_eleven_languages(server):
     found = {lang: fetch(server, f"lang={lang}").target for lang in EUROPARL}
     assert len(found) == 11

@@ -20,6 +20,11 @@ def test_lengths_duplicates_and_evaluation_sentences():
     assert sorted(map(len, pool)) == [5, 5, 100]
 
 
+def test_a_vowel_sign_makes_another_sentence():
+    lines = [f"काल तो घरी उशिरा {verb}" for verb in ("आला", "आली", "आले")]
+    assert len(draw(lines)) == 3 and len(draw(lines, exclude=lines[:1])) == 2
+
+
 def test_it_depends_on_the_seed_but_not_on_order_or_repetition():
     assert draw(LINES) == draw(LINES[::-1] * 2) == draw(LINES, size=30)[:10]
     assert draw(LINES) != draw(LINES, seed=1)
