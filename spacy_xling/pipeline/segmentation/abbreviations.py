@@ -29,7 +29,7 @@ _DRAVIDIAN = regex.compile(r"[\u0b80-\u0d7f]")
 
 # They stand before a name, and many languages have borrowed them.
 _TITLES = regex.compile(
-    r"prof|dr|doc|doç|dott|ing|inż|mgr|akad|mr|mrs|sr|sra|srta|mme|mlle|hj|drs"
+    r"prof|dr|doc|doç|dott|ing|inż|mgr|akad|mr|mrs|sr|sra|srta|mme|mlle|hj|drs|ul"
     r"|проф|доц|акад|инж|ул|оз|св|тов"
     r"|καθ|δρ|պրոֆ|դոկտ|დოქტ|პროფ|აკად|ዶር|ፕሮፍ|ፕሮ|ሚር|ዶ|פרופ|ดร|นพ|ผศ|รศ"
     r"|डा|डो|मो|सौ|पं|प्रोफ|श्रीमती|श्रीमति|सुश्री|स्व|कुं|उदा|मोसा|मोहा|तिरु|तिरुमति"
@@ -39,6 +39,7 @@ LETTER_NAMES_IN_URDU = "اے|بی|ڈی|ایف|ایچ|جے|ایل|ایم|کیو|�
 _LETTER_NAME = regex.compile(
     r"[एऐ](?:[फचलमनस]|क्स|ह?च्च|ं)्?|ए|आर्?|[बसडजपटवभ]ी|[जक]े|(?:क्)?यू|[ईओ]"
     rf"|[डट][बप]ि?्?[लळ]्?ि?य[ुू]|[जझ]े[डट]्?|{LETTER_NAMES_IN_URDU}"
+    r"|එ[ෆචලමනස]්|[බසඩජපට]ී|[ජක]ේ|ආර්|යූ|ඩබ්(?:ලිව්)?"
 )
 # Forms of `to be` that have one syllable, and of `come`, `go` and `give` in the south.
 _VERB = regex.compile(r"[हथछ]\p{M}*|न|बा|ਸੀ|வா|போ|தா|రా|పో|ಬಾ|വാ|പോ|താ|ය")

@@ -43,6 +43,7 @@ _ELISION = regex.compile(r"՚(?=\p{L})")  # Armenian's apostrophe
 _ALWAYS_INSIDE = regex.compile(
     r"/(?<=\p{Ethiopic}/)(?=\p{Ethiopic})(?:(?<=\b\w{1,3}/)|(?=\w{1,2}\b))"
     rf"|[‘`](?<={_LETTER}.)(?=\p{{L}})"
+    r"|[.,](?<=\d.)(?=\d)(?![0-9])"  # spaCy takes other scripts' digits for letters
     r"|[\"״](?<=\p{Hebrew}.)(?=\p{Hebrew}\b)"
 )
 # A turned comma is a letter in Uzbek, and stands for the okina in Polynesia.

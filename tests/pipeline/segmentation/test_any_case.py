@@ -24,6 +24,7 @@ CASES = [
         "Bunu IV. Murat yaptı. Biz 5. Sokak'ta kaldık.",
         "Bunu IV. Murat yaptı . | Biz 5. Sokak'ta kaldık .",
     ),
+    ("si", "කේ. එම්. සිල්වා ආවේය.", "කේ. එම්. සිල්වා ආවේය ."),
     # A short verb is no initial.
     (
         "hi",
@@ -46,6 +47,7 @@ CASES = [
     ("sa", "नदी वहति |वायुः वाति ||", "नदी वहति | | वायुः वाति ||"),
     ("bo", "ཆར་པ་འདུག ང་འགྲོ།", "ཆར་ པ་ འདུག | ང་ འགྲོ །"),
     # Marks inside a word
+    ("hi", "दाम ३.५ से १,२०० हुआ।", "दाम ३.५ से १,२०० हुआ ।"),
     ("uz", "Bu yog‘ va cho‘g‘ edi.", "Bu yog‘ va cho‘g‘ edi ."),
     ("wa", "Il a (ra)pèlé.", "Il a (ra)pèlé ."),
     ("de", "Die Lehrer(innen) kamen.", "Die Lehrer ( innen ) kamen ."),
