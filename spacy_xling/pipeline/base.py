@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import srsly
 from spacy.pipeline import TrainablePipe
-from spacy.strings import hash_string
+from spacy.strings import hash_string  # type: ignore[attr-defined]
 from spacy.training import Example, validate_examples
 from thinc.api import Optimizer
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 import regex
-from spacy.strings import hash_string
+from spacy.strings import hash_string  # type: ignore[attr-defined]
 
 from ...letters import is_word_char
 from ...models.logistic import Decision, fit, log_odds
@@ -223,7 +223,6 @@ class Splitter(StoredAsJson):
             f"tail {tail}",
             f"class {ends:d} {right}",
             f"sides {tail} {right}",
-            f"start {right}",
             f"abbreviation {abbreviation:d} {ends:d} {right}",
             f"shapes {left} {right}",
             f"length {min(len(stem), 5)} {left}",
@@ -233,6 +232,8 @@ class Splitter(StoredAsJson):
         ]
         if capital:
             features.append(f"opener {opener:d} {tail}")
+        if gap.lead:  # such as the dash that starts a speech, whatever stands before it
+            features.append(f"lead {right}")
         ordinal = self.learned["ordinals"] and 0 < gap.digits <= 3
         if ordinal and self.learned["guesses"]:
             ordinal = gap.may_be_ordinal

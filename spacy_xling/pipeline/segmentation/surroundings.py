@@ -80,7 +80,7 @@ class Surroundings:
 
     def _places(self, pattern: regex.Pattern) -> dict[str, list[int]]:
         if pattern not in self._words:
-            self._words[pattern] = places = defaultdict(list)
+            places = self._words[pattern] = defaultdict[str, list[int]](list)
             for word in pattern.finditer(self.text):
                 places[word.group()].append(word.start())
         return self._words[pattern]
