@@ -13,7 +13,7 @@ from typing import Any
 from spacy.tokens import Doc, Span, Token
 
 from .columns import is_of_token, token_key
-from .letters import is_letter
+from .letters import is_spelt
 from .ud import word_form
 
 PROBABILITIES = ("head_prob", "dep_prob", "pos_prob")
@@ -57,8 +57,7 @@ def set_token_words(token: Token, words: Iterable[Word]) -> None:
     earlier = tuple(token.doc.user_data.get(key, ()))
     if earlier and earlier[0].get("form") != token.text:
         last = earlier[-1].get("id", 0)
-        is_word = all(map(is_letter, token.text))
-        follows = words[0].get("id") == last + 1 if words else not is_word
+        follows = words[0].get("id") == last + 1 if words else not is_spelt(token.text)
         words = earlier + words if follows else words
     token.doc.user_data[key] = words
 

@@ -38,9 +38,19 @@ def is_letter(char: str) -> bool:
     return unicodedata.category(char)[0] in "LM"
 
 
+def is_spelt(word: str) -> bool:
+    """Whether it has letters, and nothing else."""
+    return bool(word) and all(map(is_letter, word))
+
+
 def is_word_char(char: str) -> bool:
     """A letter or a digit."""
     return unicodedata.category(char)[0] in "LMN"
+
+
+def small(text: str) -> str:
+    """In small letters, and as long as it was."""
+    return text.replace("İ", "i").lower()
 
 
 def without_diacritics(text: str) -> str:

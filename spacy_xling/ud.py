@@ -46,8 +46,13 @@ def word_form(text: str) -> str:
     return nfc(INVISIBLE.sub("", text)).strip()
 
 
+def unspaced(text: str) -> str:
+    """The same without any whitespace, so that two tokenisations compare equal."""
+    return word_form("".join(text.split()))
+
+
 def word_forms(texts: list[str]) -> list[str]:
-    """The same for many. Any part of a text in NFC is in NFC too."""
+    """`word_form` for many. Any part of a text in NFC is in NFC too."""
     joined = "".join(texts)
     is_tidy = unicodedata.is_normalized("NFC", joined) and not INVISIBLE.search(joined)
     return list(map(str.strip if is_tidy else word_form, texts))

@@ -9,7 +9,7 @@ from math import log
 
 import regex
 
-from ..letters import plain_letters
+from ..letters import plain_letters, small
 from ..ud import nfc
 from .pieces import Vocabulary, word_pieces
 
@@ -30,11 +30,11 @@ def recased(vocabulary: Vocabulary, words: Words) -> Words:
     capitals = [i for i, word in enumerate(words) if word[:1].isupper()]
     if not (vocabulary.respells and capitals):
         return words
-    small = [word for word in words if word[:1].islower()]
-    is_headline = len(capitals) >= max(HEADLINE_WORDS, len(small) + 1) and all(
-        len(word) <= FUNCTION_WORD for word in small
+    in_small = [word for word in words if word[:1].islower()]
+    is_headline = len(capitals) >= max(HEADLINE_WORDS, len(in_small) + 1) and all(
+        len(word) <= FUNCTION_WORD for word in in_small
     )
-    is_shouted = not small and all(words[i].isupper() for i in capitals)
+    is_shouted = not in_small and all(words[i].isupper() for i in capitals)
     first = next((i for i, word in enumerate(words) if word[:1].isalnum()), 0)
     result = list(words)
     for i in capitals:
@@ -59,9 +59,9 @@ def _usual(vocabulary: Vocabulary, word: str, bonus: float, is_first: bool) -> s
 
 def _lower_cases(word: str) -> Iterator[str]:
     """Capitals hide Turkic's dotless i, German's ß and Greek's accent."""
-    yield (lower := word.replace("İ", "i").lower())
+    yield (lower := small(word))
     if "I" in word:
-        yield word.replace("İ", "i").replace("I", "ı").lower()
+        yield small(word.replace("I", "ı"))
     if "SS" in word:
         yield lower.replace("ss", "ß")
     for vowel in list(_GREEK_VOWEL.finditer(lower))[-3:] if word.isupper() else ():

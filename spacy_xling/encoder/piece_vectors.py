@@ -8,7 +8,7 @@ import srsly
 import torch
 from torch import Tensor
 
-from ..letters import is_letter
+from ..letters import is_spelt
 from .backends.integer import round_rows
 from .loading import load_encoder
 from .pieces import Vocabulary, word_pieces
@@ -51,8 +51,7 @@ class PieceVectors(NamedTuple):
         backend = self.vocabulary.backend
         found = map(backend.id_to_token, range(backend.get_vocab_size()))
         words = {piece.removeprefix("▁"): None for piece in found if piece}
-        spelt = (word for word in words if word and all(map(is_letter, word)))
-        pieces = word_pieces(self.vocabulary, spelt)
+        pieces = word_pieces(self.vocabulary, filter(is_spelt, words))
         return [word for word, ids in pieces.items() if len(ids) == 1]
 
     def table(self) -> Tensor:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 from anyascii import anyascii
 from tokenizers import Tokenizer
 
-from ..letters import is_letter, plain_letters
+from ..letters import is_spelt, plain_letters
 from ..limits import MAX_WORD_PIECES
 from ..ud import word_form
 
@@ -103,7 +103,7 @@ def lacking_script(vocabulary: Vocabulary, words: Iterable[str]) -> str | None:
 
     Words with a letter of ASCII do not count, since every encoder reads that script.
     """
-    spelt = [word for word in words if word and all(map(is_letter, word))]
+    spelt = list(filter(is_spelt, words))
     plain = vocabulary._replace(respells=False)
 
     def unknown(texts: Iterable[str]) -> list[str]:

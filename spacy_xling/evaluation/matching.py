@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ..formats.conllu import Row, Sentence
-from ..ud import word_form
+from ..ud import unspaced, word_form
 
 Extent = tuple[int, int]  # in the text without its spaces
 
@@ -28,17 +28,12 @@ class Layout:
     words: list[PlacedWord] = field(default_factory=list)
 
 
-def _unspaced(form: str) -> str:
-    """Invisible characters go too, since no word of a parse has them."""
-    return word_form("".join(form.split()))
-
-
 def lay_out(sentences: Iterable[Sentence]) -> Layout:
     layout, forms, end = Layout(), [], 0
     for sentence in sentences:
         words: list[PlacedWord] = []
         for token, rows in sentence.tokens:
-            forms.append(_unspaced(token.form))
+            forms.append(unspaced(token.form))
             start, end = end, end + len(forms[-1])
             layout.tokens.append((start, end))
             words.extend(PlacedWord(row, start, end, len(rows) > 1) for row in rows)
@@ -102,7 +97,7 @@ def _common_forms(
     """A longest common subsequence, ignoring case."""
     a, b = (
         [
-            (word_form(w.row.form) if w.multiword else _unspaced(w.row.form)).lower()
+            (word_form(w.row.form) if w.multiword else unspaced(w.row.form)).lower()
             for w in words
         ]
         for words in (gold, system)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ..formats.conllu import Row, Sentence
 from ..formats.conllu_docs import arc_confidence
+from ..formats.sentence import has_cells
 from ..ud import universal
 from .scores import Scores, universal_features
 from .tables import NAMES, Table, shown
@@ -169,7 +170,7 @@ def _of_gold(pair: Pair) -> str:
 
 def _predicts(key: str, parses: list[Sentence]) -> bool:
     column = {"feats": "feats", "lemmas": "lemma"}.get(key, "head")
-    return any(getattr(w, column) != "_" for parse in parses for w in parse.words)
+    return any(has_cells(parse.words, column) for parse in parses)
 
 
 def _cells(before: float, after: float) -> list[str]:

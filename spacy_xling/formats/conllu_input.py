@@ -12,7 +12,7 @@ from ..ud import UPOS
 from .conllu import parse_words
 from .conllu_checks import mistake, numbered_words, require_upos
 from .guesses import PREDICTED, forget_guesses
-from .sentence import Row, Sentence
+from .sentence import Row, Sentence, has_cells
 from .text import Lines, describe, is_pipe, read_lines
 
 PEEK_LINES = 10_000
@@ -54,9 +54,7 @@ class Kept:
 
     def add(self, sentence: Sentence) -> None:
         words, others = sentence.words, set(_TAGS) - self._columns
-        self._columns.update(
-            column for column in others if any(getattr(w, column) != "_" for w in words)
-        )
+        self._columns.update(column for column in others if has_cells(words, column))
 
     def tell(self, name: str, overwrite: bool) -> None:
         """Given tags raise a score by far, so no one may overlook them."""

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 
 from ..files import fingerprint
 from ..ud import nfc
-from .sentence import Row, Sentence
+from .sentence import Row, Sentence, has_cells
 
 GUESSED = "xling_guessed"
 CHECKED = "xling_checked"  # by which the user says that nothing needed a change
@@ -32,7 +32,7 @@ def mark_guesses(sentence: Sentence, given: Sequence[Row] | None = None) -> None
         guessed = words
         if given is not None:
             guessed = [w for w, old in zip(words, given) if getattr(old, column) == "_"]
-        if column.upper() in sentence.columns and _has(guessed, column):
+        if column.upper() in sentence.columns and has_cells(guessed, column):
             entry = [column.upper(), _checksum(words, column)]
             if len(guessed) < len(words):
                 entry.append(",".join(word.id for word in guessed))
@@ -65,7 +65,7 @@ def had_given_tags(sentence: Sentence) -> bool:
     """Whether we parsed it with tags that came with the input."""
     entries = _entries(sentence)
     has_own = "upos" in entries and not entries["upos"][1]
-    return "head" in entries and not has_own and _has(sentence.words, "upos")
+    return "head" in entries and not has_own and has_cells(sentence.words, "upos")
 
 
 def has_corrections(sentence: Sentence) -> bool:
@@ -91,12 +91,8 @@ def _edited_columns(sentence: Sentence) -> set[str]:
     return {
         column
         for column, (checksum, _) in _entries(sentence).items()
-        if _has(words, column) and _checksum(words, column) != checksum
+        if has_cells(words, column) and _checksum(words, column) != checksum
     }
-
-
-def _has(words: Sequence[Row], column: str) -> bool:
-    return any(getattr(word, column) != "_" for word in words)
 
 
 def _checksum(words: Sequence[Row], column: str) -> str:

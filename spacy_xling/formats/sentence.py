@@ -75,6 +75,11 @@ class Row:
         return "\t".join(_cells(self))
 
 
+def has_cells(words: Iterable[Row], column: str) -> bool:
+    """Whether any of them has a value in that column."""
+    return any(getattr(word, column) != "_" for word in words)
+
+
 class SurfaceToken(NamedTuple):
     """A token as it is written, and its words: one, unless `row` is a range."""
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import regex
 
-from .capitals import small
+from ...letters import small
 from .characters import GRAPHEME, WORD, is_small, length
 
 

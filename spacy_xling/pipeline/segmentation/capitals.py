@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 import regex
 
+from ...letters import small
 from .characters import WORD, length
 
 LEAST_WORDS = 4  # of a passage in capitals that shares its line with other text
@@ -58,8 +59,3 @@ def in_ordinary_case(text: str, known: Mapping[str, str]) -> str:
         parts += text[done:start], _PIECE.sub(respelled, text[start:end])
         done = end
     return "".join(parts) + text[done:]
-
-
-def small(text: str) -> str:
-    """In small letters, and as long as it was."""
-    return text.replace("İ", "i").lower()

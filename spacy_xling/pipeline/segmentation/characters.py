@@ -1,9 +1,10 @@
 """Properties of characters, in no particular language."""
 
-import unicodedata
 from functools import lru_cache
 
 import regex
+
+from ...letters import is_letter
 
 # Scripts that put no spaces between words.
 UNSPACED = regex.compile(
@@ -24,7 +25,7 @@ def kind(char: str) -> str:
         return "A"
     if char.isdigit():
         return "0"
-    return "a" if unicodedata.category(char)[0] in "LM" else char
+    return "a" if is_letter(char) else char
 
 
 @lru_cache(maxsize=20_000)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import regex
 
+from ...letters import small
 from .abbreviations import Looks, is_roman, is_verb, looks
-from .capitals import small
 from .characters import WORD, is_caseless, is_small, length
 from .gaps import Gap
 from .quotations import is_reported

@@ -4,9 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Sequence
 from typing import Any
 
-from ...letters import plain_letters
+from ...letters import plain_letters, small
 from ...models.logistic import Decision, log_odds, refit
-from .capitals import small
 from .characters import length, shape
 
 PRIOR = 1.0

@@ -64,7 +64,6 @@ class Splitter(StoredAsJson):
             "abbreviations": {},
             "openers": dict.fromkeys(map(hash_string, common_words), True),
             "ordinals": ordinals,
-            "any_script": True,
             "guesses": True,
         }
 
@@ -75,14 +74,14 @@ class Splitter(StoredAsJson):
         """
         if "openers" in stored:
             guesses = stored.get("any_script", False) and not stored["weights"]
-            return {"any_script": False, "guesses": guesses}
+            return {"guesses": guesses}
         names = (
             name for name in stored["weights"] if name.startswith("shape and next")
         )
         counts = Counter(name.rpartition(" ")[2] for name in names)
         found = (word.lower() for word, n in counts.items() if n > 3 and word.istitle())
         openers = sorted(self.common_words.intersection(found))
-        flags = {"ordinals": False, "any_script": False, "guesses": False}
+        flags = {"ordinals": False, "guesses": False}
         return {"openers": dict.fromkeys(openers, True), **flags}
 
     def learn(

@@ -10,7 +10,7 @@ from ...formats.conllu import Row, Sentence, read_conllu
 from ...formats.conllu_checks import numbered_words
 from ...formats.guesses import CHECKED
 from ...letters import sentence_key
-from ...ud import RELATIONS, universal, word_form
+from ...ud import RELATIONS, universal, unspaced
 from .treebank_files import require_columns, without_guesses
 
 _NULL = "null"  # which INCEpTION writes for a lemma or a relation without a value
@@ -34,8 +34,8 @@ def read_corrections(
             message = f"left out {dropped} sentences that the test file has too."
             warnings.warn(f"{path}: {message}", stacklevel=1)
         # Tags alone never replace a tree.
-        newer = {_letters(s) for s in kept if any(w.head != "_" for w in s.words)}
-        files = [[s for s in file if _letters(s) not in newer] for file in files]
+        newer = {unspaced(s.text) for s in kept if any(w.head != "_" for w in s.words)}
+        files = [[s for s in file if unspaced(s.text) not in newer] for file in files]
         files.append(kept)
     return files
 
@@ -95,7 +95,3 @@ def _clean(word: Row) -> None:
 
 def _has_annotation(word: Row) -> bool:
     return (word.upos, word.head) != ("_", "_")
-
-
-def _letters(sentence: Sentence) -> str:
-    return word_form("".join(sentence.text.split()))

@@ -7,6 +7,7 @@ from pathlib import Path
 from ...errors import XlingError
 from ...formats.conllu import Sentence, read_conllu, require_trees
 from ...formats.guesses import CHECKED, forget_guesses
+from ...formats.sentence import has_cells
 
 _COLUMNS = {"head": "heads", "deprel": "relations", "upos": "UPOS tags"}
 
@@ -43,7 +44,7 @@ def without_guesses(
     kept, unchecked = [], 0
     for sentence in sentences:
         is_guess = column in forget_guesses(sentence)
-        if is_guess and all(getattr(word, column) == "_" for word in sentence.words):
+        if is_guess and not has_cells(sentence.words, column):
             unchecked += 1
         else:
             kept.append(sentence)
@@ -69,7 +70,7 @@ def require_columns(
             "If they are withheld, the treebank's README says how to get them."
         )
     for column in columns:
-        if all(getattr(word, column) == "_" for s in sentences for word in s.words):
+        if not any(has_cells(sentence.words, column) for sentence in sentences):
             raise XlingError(
                 f"{path} has no {_COLUMNS[column]}, so it cannot serve as {role}."
             )

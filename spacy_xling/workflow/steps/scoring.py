@@ -12,6 +12,7 @@ from ...evaluation.scores import Scores, score
 from ...files import checksum
 from ...formats.conllu import Sentence, read_conllu
 from ...formats.conllu_docs import add_comments
+from ...formats.sentence import has_cells
 from ...progress import progress
 from ..assembly import Assembly
 from ..data.source import Source
@@ -118,7 +119,7 @@ def _optional(nlp: Language, gold: list[Sentence]) -> list[str]:
     return [
         key
         for key, (component, column) in _OPTIONAL.items()
-        if _gives(nlp, component) and any(getattr(w, column) != "_" for w in words)
+        if _gives(nlp, component) and has_cells(words, column)
     ]
 
 
